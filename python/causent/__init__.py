@@ -1,0 +1,1 @@
+"""Find which time series drive which, by causation entropy."""

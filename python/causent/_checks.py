@@ -1,0 +1,61 @@
+"""Checks of single options, and the package's warning."""
+
+import math
+import numbers
+import sys
+import warnings
+from collections.abc import Collection
+from types import FrameType
+from typing import Any
+
+
+class CausentWarning(UserWarning):
+    """The result stands, but something in the data limits what it can say."""
+
+
+def warn(message: str) -> None:
+    """Issue a `CausentWarning` that points at the user's line."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__package__", "") in ("causent", "causent.estimators"):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, CausentWarning, stacklevel=level)
+
+
+def whole(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> int:
+    """Return the option `name` as an int, if it is one from `least` to `most`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    real(name, value, least, most)
+    return int(value)
+
+
+def real(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
+    """Return the option `name` as a float, if it is a finite one from `least` to `most`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    number = float(value)
+    if not math.isfinite(number):
+        raise ValueError(f"{name} must be finite, not {value}")
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    if number > most:
+        raise ValueError(f"{name} must be at most {most}, not {value}")
+    return number
+
+
+def choice(name: str, value: Any, allowed: Collection[str]) -> str:
+    """Return the option `name`, if it is among `allowed`."""
+    if not isinstance(value, str) or value not in allowed:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+    return value
+
+
+def log_of_base(base: Any) -> float:
+    """Return the nats in one unit of `base`."""
+    if isinstance(base, str):
+        choice("base, if not a number,", base, ["e"])
+        return 1.0
+    if real("base", base) <= 1:
+        raise ValueError(f"base must be greater than 1, not {base}; base=2 gives bits")
+    return math.log(base)
