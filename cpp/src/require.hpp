@@ -25,6 +25,15 @@ void require_same_rows(View<T> table, std::size_t rows) {
   require(table.cols() == 0 || table.rows() == rows, "the tables differ in their number of rows");
 }
 
+inline void require_row_numbers(View<std::int32_t> table, std::size_t rows) {
+  bool valid = true;
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    for (std::size_t c = 0; c < table.cols(); ++c)
+      valid &= static_cast<std::size_t>(table(i, c)) < rows;
+  }
+  require(valid, "a row number is out of range");
+}
+
 /// The bound keeps differences and their squares finite.
 inline void require_finite(View<double> table) {
   bool finite = true;

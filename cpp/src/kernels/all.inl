@@ -1,0 +1,11 @@
+// Included once for each instruction set, inside that set's namespace.
+#include "kernels/pack.inl"
+
+#include "kernels/walk.inl"
+
+#include "kernels/batch.inl"
+#include "kernels/coincide.inl"
+#include "kernels/count.inl"
+#include "kernels/nearest.inl"
+
+constexpr Kernels kKernels{kName, nearest, count, uncount, batch<double>, coincide};

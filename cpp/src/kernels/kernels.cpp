@@ -1,0 +1,71 @@
+// Every header comes before the first target region, so that no function shared with the rest of
+// the program is compiled with instructions that the CPU may lack.
+#include "kernels/kernels.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+#include <vector>
+
+#include "causent/execution.hpp"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#define CAUSENT_INLINE inline __attribute__((always_inline))
+#define CAUSENT_LAMBDA __attribute__((always_inline))
+
+namespace causent::detail {
+namespace {
+
+namespace baseline {
+constexpr const char* kName = "baseline";
+#define CAUSENT_VECTOR_BYTES 16
+#include "kernels/all.inl"
+#undef CAUSENT_VECTOR_BYTES
+}  // namespace baseline
+
+#if defined(__x86_64__)
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,popcnt"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,bmi,popcnt")
+#endif
+namespace avx2 {
+constexpr const char* kName = "avx2";
+#define CAUSENT_VECTOR_BYTES 32
+#include "kernels/all.inl"
+#undef CAUSENT_VECTOR_BYTES
+}  // namespace avx2
+#if defined(__clang__)
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+#endif
+
+const Kernels& choose() {
+#if defined(__x86_64__)
+  const char* forced = std::getenv("CAUSENT_SIMD");
+  const bool allowed = forced == nullptr || std::strcmp(forced, "baseline") != 0;
+  if (allowed && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
+    return avx2::kKernels;
+  }
+#endif
+  return baseline::kKernels;
+}
+
+}  // namespace
+
+const Kernels& kernels() {
+  static const Kernels& chosen = choose();
+  return chosen;
+}
+
+}  // namespace causent::detail
+
+const char* causent::instruction_set() { return detail::kernels().name; }

@@ -1,0 +1,90 @@
+// The inner loops. Each is written once, in an .inl file, and compiled for every instruction set.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "tree.hpp"
+
+namespace causent::detail {
+
+/// Up to three blocks of adjacent columns, with a Minkowski norm inside each.
+struct Space {
+  std::array<std::size_t, 3> widths{};
+  double p = HUGE_VAL;
+};
+
+/// Rows whose times differ by `window` or less are not each other's neighbours.
+struct Exclusion {
+  const double* times = nullptr;  ///< by original row; null excludes nothing
+  double window = 0;
+};
+
+// Every array below is indexed by a query's original row, whatever order the tree gave it.
+
+struct NearestJob {
+  const Tree& tree;
+  const Points& queries;
+  Space space;
+  Exclusion exclusion;
+  std::size_t k;
+  double* distances;   ///< the k-th distance; all k a query where `rows` is given
+  std::int32_t* rows;  ///< optional
+  /// Optional: for each block, its largest distance among the points within the k-th distance.
+  std::array<double*, 3> reach{};
+};
+
+/// Counts the points whose distance in each block is at most that block's radius.
+/// counts[0] is for block 0 alone, and counts[b] for blocks 0 and b together.
+struct CountJob {
+  const Points& queries;
+  Space space;
+  std::array<const double*, 3> radii;
+  std::array<std::int32_t*, 3> counts;  ///< null where not wanted
+};
+
+/// KSG's algorithm 1 for many X against one (Y, Z).
+template <class T>
+struct BatchJob {
+  static constexpr std::size_t kLanes = 64 / sizeof(T);
+
+  std::size_t n, padded, x_width, y_width, z_width, blocks, k;
+  const T* x;             ///< [block][point][column][lane]
+  const T* zy;            ///< [column][point], Z's columns first, padded with infinity
+  Exclusion exclusion;    ///< times by point
+  const double* digamma;  ///< digamma[i] is psi(i)
+};
+
+/// Ranks, as bytes, of the series whose coincidences are counted.
+struct CoincidenceJob {
+  static constexpr std::size_t kLanes = 32, kMostNeighbours = 192;
+
+  std::size_t padded, z_width, neighbours;
+  std::size_t x_width, x_lanes, sources, y_width, y_lanes;
+  const std::uint8_t* z;  ///< [column][point]
+  const std::uint8_t* x;  ///< [point][column][lane]; 0 where missing
+  const std::uint8_t* y;  ///< [point][column][lane]
+  std::array<std::uint8_t, 2> x_windows;
+  std::uint8_t y_window;
+};
+
+/// `begin` and `end` count packets of queries in the first three, and points in the others.
+struct Kernels {
+  const char* name;
+  void (*nearest)(const NearestJob&, std::size_t begin, std::size_t end);
+  void (*count)(const CountJob&, const Tree&, std::size_t begin, std::size_t end);
+  /// Takes the excluded rows back out of the counts. The queries must be in time order.
+  void (*uncount)(const CountJob&, Exclusion, std::size_t begin, std::size_t end);
+  /// Adds psi(n_z + 1) - psi(n_xz + 1) - psi(n_yz + 1) to each lane's sum; NaN for a zero radius.
+  void (*batch)(const BatchJob<double>&, std::size_t begin, std::size_t end, double* sums);
+  /// Adds to sums[source][scale][lane], with neighbours from the points cell_begin .. cell_end.
+  void (*coincide)(const CoincidenceJob&, std::size_t cell_begin, std::size_t cell_end,
+                   std::size_t begin, std::size_t end, std::int32_t* sums);
+};
+
+/// The kernels for this CPU.
+const Kernels& kernels();
+
+}  // namespace causent::detail

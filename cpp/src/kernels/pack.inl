@@ -1,0 +1,169 @@
+// A fixed number of lanes, held in as many native vectors as that takes. The lane count is the
+// same for every instruction set, so all of them do the same arithmetic in the same order.
+
+template <class T, std::size_t N>
+struct Pack {
+  typedef T Vector __attribute__((vector_size(CAUSENT_VECTOR_BYTES)));
+  static constexpr std::size_t kWidth = CAUSENT_VECTOR_BYTES / sizeof(T), kParts = N / kWidth;
+  /// A comparison's result: all bits set, which is -1, in the lanes where it holds.
+  using Mask = Pack<std::conditional_t<sizeof(T) == 8, std::int64_t,
+                                       std::conditional_t<sizeof(T) == 4, std::int32_t, T>>,
+                    N>;
+
+  template <class Part>
+  static CAUSENT_INLINE Pack of(Part part) {
+    Pack pack;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kParts; ++i) pack.parts[i] = (Vector)part(i);
+    return pack;
+  }
+  static CAUSENT_INLINE Pack all(T value) {
+    return of([&](std::size_t) CAUSENT_LAMBDA { return value - Vector{}; });
+  }
+  static CAUSENT_INLINE Pack load(const T* from) {
+    return of([&](std::size_t i) CAUSENT_LAMBDA {
+      Vector part;
+      std::memcpy(&part, from + i * kWidth, sizeof part);
+      return part;
+    });
+  }
+  CAUSENT_INLINE void store(T* to) const {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kParts; ++i)
+      std::memcpy(to + i * kWidth, &parts[i], sizeof(Vector));
+  }
+  CAUSENT_INLINE T operator[](std::size_t lane) const {
+    return parts[lane / kWidth][lane % kWidth];
+  }
+
+  Vector parts[kParts];
+};
+
+#define CAUSENT_LANEWISE(name, Result, expression)                              \
+  template <class T, std::size_t N, class P = Pack<T, N>>                       \
+  CAUSENT_INLINE Result name(const Pack<T, N>& left, const Pack<T, N>& right) { \
+    using R = Result;                                                           \
+    return R::of([&](std::size_t i) CAUSENT_LAMBDA {                            \
+      const typename P::Vector a = left.parts[i], b = right.parts[i];           \
+      return expression;                                                        \
+    });                                                                         \
+  }
+CAUSENT_LANEWISE(operator+, P, a + b)
+CAUSENT_LANEWISE(operator-, P, a - b)
+CAUSENT_LANEWISE(operator*, P, (a * b))
+CAUSENT_LANEWISE(operator&, P, (a & b))
+CAUSENT_LANEWISE(operator|, P, a | b)
+CAUSENT_LANEWISE(operator<, typename P::Mask, a < b)
+CAUSENT_LANEWISE(operator<=, typename P::Mask, a <= b)
+CAUSENT_LANEWISE(operator==, typename P::Mask, a == b)
+#undef CAUSENT_LANEWISE
+
+// The few operations that compilers do not derive well from generic vector code.
+#if defined(__x86_64__) && CAUSENT_VECTOR_BYTES == 32
+#define CAUSENT_X86(name) _mm256_##name
+using Integers = __m256i;
+#elif defined(__x86_64__)
+#define CAUSENT_X86(name) _mm_##name
+using Integers = __m128i;
+#endif
+
+template <class T, std::size_t N>
+CAUSENT_INLINE Pack<T, N> min(const Pack<T, N>& a, const Pack<T, N>& b) {
+  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
+#ifdef CAUSENT_X86
+    if constexpr (std::is_same_v<T, double>)
+      return CAUSENT_X86(min_pd)(a.parts[i], b.parts[i]);
+    else if constexpr (std::is_same_v<T, float>)
+      return CAUSENT_X86(min_ps)(a.parts[i], b.parts[i]);
+    else
+#endif
+      return a.parts[i] < b.parts[i] ? a.parts[i] : b.parts[i];
+  });
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE Pack<T, N> max(const Pack<T, N>& a, const Pack<T, N>& b) {
+  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
+#ifdef CAUSENT_X86
+    if constexpr (std::is_same_v<T, double>)
+      return CAUSENT_X86(max_pd)(a.parts[i], b.parts[i]);
+    else if constexpr (std::is_same_v<T, float>)
+      return CAUSENT_X86(max_ps)(a.parts[i], b.parts[i]);
+    else
+#endif
+      return a.parts[i] > b.parts[i] ? a.parts[i] : b.parts[i];
+  });
+}
+
+template <std::size_t N>
+CAUSENT_INLINE Pack<double, N> sqrt(const Pack<double, N>& a) {
+  return Pack<double, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
+#ifdef CAUSENT_X86
+    return CAUSENT_X86(sqrt_pd)(a.parts[i]);
+#else
+    return typename Pack<double, N>::Vector{std::sqrt(a.parts[i][0]), std::sqrt(a.parts[i][1])};
+#endif
+  });
+}
+
+/// One bit for each byte of a vector of comparison results.
+template <class Vector>
+CAUSENT_INLINE std::uint32_t byte_bits(Vector mask) {
+#ifdef CAUSENT_X86
+  return static_cast<std::uint32_t>(CAUSENT_X86(movemask_epi8)((Integers)mask));
+#else
+  std::uint64_t halves[2];
+  std::memcpy(halves, &mask, sizeof halves);
+  const auto gather = [](std::uint64_t h) {
+    return static_cast<std::uint32_t>((h & 0x8040201008040201) * 0x0101010101010101 >> 56);
+  };
+  return gather(halves[0]) | gather(halves[1]) << 8;
+#endif
+}
+#undef CAUSENT_X86
+
+template <class T, std::size_t N>
+CAUSENT_INLINE bool any(const Pack<T, N>& mask) {
+  auto either = mask.parts[0];
+#pragma GCC unroll 16
+  for (std::size_t i = 1; i < Pack<T, N>::kParts; ++i) either |= mask.parts[i];
+  return byte_bits(either) != 0;
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE Pack<T, N> operator~(const Pack<T, N>& mask) {
+  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA { return ~mask.parts[i]; });
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE Pack<T, N> where(const typename Pack<T, N>::Mask& mask, const Pack<T, N>& yes,
+                                const Pack<T, N>& no) {
+  using Bits = typename Pack<T, N>::Mask::Vector;
+  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
+    return (mask.parts[i] & (Bits)yes.parts[i]) | (~mask.parts[i] & (Bits)no.parts[i]);
+  });
+}
+
+/// |a - b|
+template <class T, std::size_t N>
+CAUSENT_INLINE Pack<T, N> apart(const Pack<T, N>& a, const Pack<T, N>& b) {
+  if constexpr (std::is_unsigned_v<T>) {
+    return max(a, b) - min(a, b);
+  } else {
+    using Bits = typename Pack<T, N>::Mask::Vector;
+    const Pack<T, N> sign = Pack<T, N>::all(T(-0.0)), difference = a - b;
+    return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
+      return (Bits)difference.parts[i] & ~(Bits)sign.parts[i];
+    });
+  }
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE T largest(const Pack<T, N>& pack) {
+  using One = Pack<T, Pack<T, N>::kWidth>;
+  One folded{{pack.parts[0]}};
+  for (std::size_t i = 1; i < Pack<T, N>::kParts; ++i) folded = max(folded, One{{pack.parts[i]}});
+  T most = folded[0];
+  for (std::size_t lane = 1; lane < One::kWidth; ++lane) most = std::max(most, folded[lane]);
+  return most;
+}
