@@ -70,6 +70,9 @@ auto run(const Workers& workers, Call call) {
   return call(execution);
 }
 
+void bind_ksg(py::module_& module);
+void bind_surrogates(py::module_& module);
+void bind_symbols(py::module_& module);
 void bind_workers(py::module_& module);
 
 }  // namespace causent::bindings

@@ -3,4 +3,8 @@
 PYBIND11_MODULE(_core, module) {
   using namespace causent::bindings;
   bind_workers(module);
+  bind_ksg(module);
+  bind_surrogates(module);
+  bind_symbols(module);
+  module.def("instruction_set", causent::instruction_set);
 }

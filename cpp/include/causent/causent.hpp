@@ -1,0 +1,10 @@
+#pragma once
+
+#include "causent/coincidence.hpp"
+#include "causent/estimate.hpp"
+#include "causent/execution.hpp"
+#include "causent/kd_tree.hpp"
+#include "causent/ksg.hpp"
+#include "causent/shuffle.hpp"
+#include "causent/symbols.hpp"
+#include "causent/view.hpp"

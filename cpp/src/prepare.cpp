@@ -1,0 +1,116 @@
+#include "prepare.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "random.hpp"
+#include "require.hpp"
+
+namespace causent {
+namespace {
+
+struct Moments {
+  double mean = 0, deviation = 0;
+};
+
+/// Sums are taken relative to the column's range, so that no scale or offset costs precision.
+Moments moments(View<double> column) {
+  double low = HUGE_VAL, high = -HUGE_VAL, n = 0, sum = 0, squares = 0;
+  for (std::size_t i = 0; i < column.rows(); ++i) {
+    low = std::min(low, column(i));  // a NaN in second place is passed over
+    high = std::max(high, column(i));
+  }
+  if (!(low < high)) return {low, 0};
+  const double range = high - low, scale = 1 / std::max(range, 1e-300);
+  for (std::size_t i = 0; i < column.rows(); ++i) {
+    if (std::isnan(column(i))) continue;
+    n += 1;
+    sum += (column(i) - low) * scale;
+  }
+  const double mean = sum / n;
+  for (std::size_t i = 0; i < column.rows(); ++i) {
+    const double off = (column(i) - low) * scale - mean;
+    if (!std::isnan(off)) squares += off * off;
+  }
+  return {low + mean / scale, std::sqrt(squares / n) / scale};
+}
+
+}  // namespace
+
+Standardized standardize(View<double> table) {
+  Standardized result{{table.rows(), table.cols()}, {}};
+  for (std::size_t c = 0; c < table.cols(); ++c) {
+    const auto [mean, deviation] = moments(table.columns(c));
+    const double divisor = deviation > 0 ? deviation : 1;
+    for (std::size_t i = 0; i < table.rows(); ++i)
+      result.scores(i, c) = (table(i, c) - mean) / divisor;
+    result.scales.push_back(deviation);
+  }
+  return result;
+}
+
+namespace detail {
+
+Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options) {
+  Matrix<double> result =
+      options.normalize ? standardize(table).scores : Matrix<double>(table.rows(), table.cols());
+  if (options.normalize) table = result;
+  for (std::size_t c = 0; c < table.cols(); ++c) {
+    // Jitter is added to centred values, where an offset cannot round it away.
+    const auto [mean, deviation] = options.noise_level > 0 ? moments(table.columns(c)) : Moments{};
+    const double width = std::sqrt(12.0) * options.noise_level * (deviation > 0 ? deviation : 1);
+    Random random(static_cast<std::uint64_t>(role), c);
+    for (std::size_t i = 0; i < table.rows(); ++i) {
+      result(i, c) = table(i, c) - mean + width * (random.uniform() - 0.5);
+    }
+  }
+  return result;
+}
+
+Sample::Sample(std::size_t rows, std::initializer_list<View<double>> tables,
+               const KsgOptions& options)
+    : window_(static_cast<double>(options.theiler)) {
+  require_rows(rows);
+  for (const auto& table : tables) {
+    require_same_rows(table, rows);
+    require_finite(table);
+  }
+  require(options.k >= 1, "k must be at least 1");
+  require(options.minkowski_p >= 1, "minkowski_p must be at least 1");
+  require(options.noise_level >= 0 && options.noise_level <= 1, "noise_level must be from 0 to 1");
+  require_same_rows(options.times, rows);
+  require_finite(options.times);
+
+  times_.resize(rows);
+  for (std::size_t i = 0; i < rows; ++i) {
+    times_[i] = options.times.cols() > 0 ? options.times(i) : static_cast<double>(i);
+    require(i == 0 || times_[i] > times_[i - 1], "the times must ascend");
+  }
+  others.resize(rows);
+  for (std::size_t i = 0, first = 0, last = 0; i < rows; ++i) {
+    while (times_[i] - times_[first] > window_) ++first;
+    while (last < rows && times_[last] - times_[i] <= window_) ++last;
+    others[i] = static_cast<std::int32_t>(rows - (last - first));
+    require(static_cast<std::size_t>(others[i]) >= options.k,
+            "a row has fewer than k others outside its Theiler window");
+  }
+
+  digamma.assign(rows + 2, -HUGE_VAL);
+  digamma[1] = -0.57721566490153286061;
+  // Compensated, so that a million steps of psi(i + 1) = psi(i) + 1 / i lose nothing.
+  double lost = 0;
+  for (std::size_t i = 1; i <= rows; ++i) {
+    const double step = 1 / static_cast<double>(i) - lost;
+    digamma[i + 1] = digamma[i] + step;
+    lost = digamma[i + 1] - digamma[i] - step;
+  }
+}
+
+void require_no_ties(bool untied) {
+  require(untied,
+          "the data has ties: some row has k identical copies, so its k-th neighbour is at "
+          "distance 0. Set noise_level above 0, or estimate on symbols");
+}
+
+}  // namespace detail
+}  // namespace causent

@@ -1,0 +1,103 @@
+#include "causent/symbols.hpp"
+
+#include <cmath>
+
+#include "parallel.hpp"
+#include "require.hpp"
+#include "states.hpp"
+
+namespace causent {
+namespace {
+
+using namespace detail;
+
+/// Adds sign * log(the count of its state) to each row.
+void add_log_counts(const States& states, double sign, std::vector<double>& local) {
+  const std::vector<std::uint32_t> counts = states.counts();
+  std::vector<double> logs(counts.size());
+  for (std::size_t s = 0; s < counts.size(); ++s)
+    logs[s] = counts[s] > 1 ? sign * std::log(counts[s]) : 0;
+  for (std::size_t i = 0; i < local.size(); ++i) local[i] += logs[states.ids[i]];
+}
+
+/// The local values of H(X | Z).
+std::vector<double> surprise(const States& x, const States& z) {
+  std::vector<double> local(x.ids.size());
+  add_log_counts(z, 1, local);
+  add_log_counts(States(z, x), -1, local);
+  return local;
+}
+
+/// The sum of n log n over the states' counts n.
+double concentration(const States& states) {
+  static const std::vector<double> small = [] {
+    std::vector<double> table(1024);
+    for (std::size_t n = 1; n < table.size(); ++n) table[n] = static_cast<double>(n) * std::log(n);
+    return table;
+  }();
+  double sum = 0;
+  for (const std::uint32_t n : states.counts())
+    sum += n < small.size() ? small[n] : n * std::log(n);
+  return sum;
+}
+
+}  // namespace
+
+Estimate symbol_entropy(Symbols x, Symbols z) {
+  require(x.cols() > 0, "x needs a column");
+  return Estimate(surprise(States(x, x.rows()), States(z, x.rows())));
+}
+
+Estimate symbol_mutual_information(Symbols x, Symbols y, Symbols z) {
+  require(x.cols() > 0 && y.cols() > 0, "x and y each need a column");
+  const std::size_t n = x.rows();
+  const States target(y, n), given(z, n);
+  std::vector<double> local = surprise(target, given);
+  const std::vector<double> left = surprise(target, States(given, States(x, n)));
+  for (std::size_t i = 0; i < n; ++i) local[i] -= left[i];
+  return Estimate(std::move(local));
+}
+
+Matrix<double> symbol_mutual_information_batch(Symbols xs, std::size_t x_width, Symbols ys,
+                                               std::size_t y_width, Symbols z,
+                                               const Execution& execution) {
+  require(x_width > 0 && xs.cols() % x_width == 0, "x_width must divide the columns of xs");
+  require(y_width > 0 && ys.cols() % y_width == 0, "y_width must divide the columns of ys");
+  const std::size_t n = ys.rows();
+  const States given(z, n);
+  const double in_z = concentration(given);
+  std::vector<States> with_x;
+  std::vector<double> in_xz;
+  for (std::size_t c = 0; c < xs.cols(); c += x_width) {
+    if (execution.poll) execution.poll();
+    in_xz.push_back(concentration(with_x.emplace_back(given, States(xs.columns(c, x_width), n))));
+  }
+  Matrix<double> values(with_x.size(), ys.cols() / y_width);
+  parallel_for(values.cols, 1 + 100'000 / (n * (values.rows + 1)), execution,
+               [&](std::size_t begin, std::size_t end, const Execution& nested) {
+                 for (std::size_t b = begin; b < end; ++b) {
+                   const States y(ys.columns(b * y_width, y_width), n);
+                   const double before = in_z - concentration(States(given, y));
+                   for (std::size_t a = 0; a < values.rows; ++a) {
+                     nested.poll();
+                     const double after = in_xz[a] - concentration(States(with_x[a], y));
+                     values(a, b) = (before - after) / static_cast<double>(n);
+                   }
+                 }
+               });
+  return values;
+}
+
+std::vector<std::int32_t> joint_states(Symbols symbols) {
+  const States states(symbols, symbols.rows());
+  std::vector<std::int32_t> numbers(states.size, -1), result(symbols.rows());
+  std::int32_t seen = 0;
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    std::int32_t& number = numbers[states.ids[i]];
+    if (number < 0) number = seen++;
+    result[i] = number;
+  }
+  return result;
+}
+
+}  // namespace causent
