@@ -73,6 +73,7 @@ auto run(const Workers& workers, Call call) {
 void bind_ksg(py::module_& module);
 void bind_surrogates(py::module_& module);
 void bind_symbols(py::module_& module);
+void bind_oscillators(py::module_& module);
 void bind_workers(py::module_& module);
 
 }  // namespace causent::bindings

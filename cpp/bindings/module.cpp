@@ -7,4 +7,5 @@ PYBIND11_MODULE(_core, module) {
   bind_surrogates(module);
   bind_symbols(module);
   module.def("instruction_set", causent::instruction_set);
+  bind_oscillators(module);
 }
