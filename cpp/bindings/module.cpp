@@ -2,6 +2,7 @@
 
 PYBIND11_MODULE(_core, module) {
   using namespace causent::bindings;
+  module.attr("__version__") = CAUSENT_VERSION;
   bind_workers(module);
   bind_ksg(module);
   bind_surrogates(module);

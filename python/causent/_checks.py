@@ -8,6 +8,11 @@ from collections.abc import Collection
 from types import FrameType
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
 
 class CausentWarning(UserWarning):
     """The result stands, but something in the data limits what it can say."""
@@ -59,3 +64,19 @@ def log_of_base(base: Any) -> float:
     if real("base", base) <= 1:
         raise ValueError(f"base must be greater than 1, not {base}; base=2 gives bits")
     return math.log(base)
+
+
+def flag(name: str, value: Any) -> bool:
+    """Return the option `name`, if it is a bool."""
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def seed_of(rng: Any) -> int:
+    """Return a whole number that, given as `rng`, repeats the result."""
+    try:
+        generator = np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"rng must be None, a seed or a numpy Generator: {error}") from None
+    return int(rng) if isinstance(rng, numbers.Integral) else int(generator.integers(2**53))

@@ -4,6 +4,11 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+_Floats = NDArray[np.float64]
+_Ints = NDArray[np.int32]
+
+__version__: str
+
 @final
 class Workers:
     def __init__(self, count: int) -> None: ...
@@ -11,29 +16,79 @@ class Workers:
     def count(self) -> int: ...
     def cancel(self) -> None: ...
 
+@final
+class KsgOptions:
+    def __init__(
+        self,
+        k: int,
+        ksg_id: int,
+        shared_radius: bool,
+        minkowski_p: float,
+        noise_level: float,
+        theiler: int,
+        /,
+    ) -> None: ...
+
+@final
+class KdTree:
+    def __init__(self, points: _Floats, /) -> None: ...
+    def nearest(self, queries: _Floats, k: int, workers: Workers, /) -> tuple[_Floats, _Ints]: ...
+    def count_within(self, queries: _Floats, radii: _Floats, workers: Workers, /) -> _Ints: ...
+
+def instruction_set() -> str: ...
+def standardize(table: _Floats, /) -> tuple[_Floats, _Floats]: ...
+def ksg_entropy(
+    x: _Floats, z: _Floats, times: _Floats, options: KsgOptions, workers: Workers, /
+) -> _Floats: ...
+def ksg_mutual_information(
+    x: _Floats, y: _Floats, z: _Floats, times: _Floats, options: KsgOptions, workers: Workers, /
+) -> _Floats: ...
+def ksg_mutual_information_batch(
+    xs: _Floats,
+    x_width: int,
+    y: _Floats,
+    z: _Floats,
+    times: _Floats,
+    options: KsgOptions,
+    workers: Workers,
+    /,
+) -> _Floats: ...
+def joint_states(symbols: _Ints, /) -> _Ints: ...
+def symbol_entropy(x: _Ints, z: _Ints, workers: Workers, /) -> _Floats: ...
+def symbol_mutual_information(x: _Ints, y: _Ints, z: _Ints, workers: Workers, /) -> _Floats: ...
+def symbol_mutual_information_batch(
+    xs: _Ints, x_width: int, ys: _Ints, y_width: int, z: _Ints, workers: Workers, /
+) -> _Floats: ...
+def shuffle_among_neighbours(
+    neighbours: _Ints, count: int, seed: int, workers: Workers, /
+) -> _Ints: ...
+def shuffle_within_states(symbols: _Ints, count: int, seed: int, workers: Workers, /) -> _Ints: ...
+def coincidence_scores(
+    xs: _Floats, x_width: int, y: _Floats, surrogates: _Ints, z: _Floats, workers: Workers, /
+) -> _Floats: ...
 def oscillators(
     nodes: int,
     ends: NDArray[np.integer[Any]],
-    weights: NDArray[np.float64],
+    weights: _Floats,
     epsilon: float,
     steps: int,
     a: float,
     discard: float,
-    x0: NDArray[np.float64] | None,
+    x0: _Floats | None,
     seed: int,
     blink: float,
     normalize: bool,
-    f: Callable[..., NDArray[np.float64]] | None,
-    g: Callable[..., NDArray[np.float64]] | None,
+    f: Callable[..., _Floats] | None,
+    g: Callable[..., _Floats] | None,
     workers: Workers,
-) -> NDArray[np.float64]: ...
+) -> _Floats: ...
 def anticipatory(
     epsilon: float,
     alpha: float,
     steps: int,
     a: float,
     discard: float,
-    x0: NDArray[np.float64] | None,
+    x0: _Floats | None,
     seed: int,
     workers: Workers,
-) -> NDArray[np.float64]: ...
+) -> _Floats: ...

@@ -1,0 +1,157 @@
+"""Columns on one time axis, and the rows whose pasts exist."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._checks import Array, choice
+from ._input import Column, Table, read_labels
+
+
+class Term(NamedTuple):
+    """A column, `lag` rows before the present."""
+
+    column: Column
+    lag: int
+
+
+def history(columns: Iterable[Column], first: int, length: int = 1, step: int = 1) -> list[Term]:
+    return [Term(column, first + i * step) for column in columns for i in range(length)]
+
+
+def widened(terms: Iterable[Term], memory: int) -> list[Term]:
+    """Return the terms and the `memory` rows before each, without repeats."""
+    return list(dict.fromkeys(Term(c, lag + i) for c, lag in terms for i in range(memory + 1)))
+
+
+def embed(series: Sequence[tuple[Array, int]], rows: Array, dtype: Any = np.float64) -> Array:
+    """Return one column for each (values, lag), at the given ascending rows."""
+    table = np.empty((len(series), len(rows)), dtype)
+    unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
+    for out, (values, lag) in zip(table, series, strict=True):
+        out[:] = values[rows[0] - lag : rows[-1] - lag + 1] if unbroken else values[rows - lag]
+    return table.T
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Where trials start, and how many steps each row lies after the one before."""
+
+    length: int
+    starts: Array  # the first row of each trial
+    steps: Array | None = None  # None if nothing is skipped
+
+    @cached_property
+    def trial(self) -> Array:
+        return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=self.length))
+
+    @cached_property
+    def clock(self) -> Array:
+        """Each row's steps since its trial began."""
+        elapsed = np.arange(self.length) if self.steps is None else np.cumsum(self.steps)
+        clock: Array = elapsed - elapsed[self.starts][self.trial]
+        return clock
+
+    @cached_property
+    def times(self) -> Array:
+        """Ascending times, with trials further apart than any lag or Theiler window."""
+        if len(self.starts) == 1 and self.steps is None:
+            return np.arange(self.length, dtype=float)
+        times: Array = self.clock + self.trial * (float(self.clock.max()) + 2.0**31)
+        return times
+
+    def rows(self, lags: Iterable[int]) -> Array:
+        """Return the rows from which no lag reaches past a gap or out of the trial."""
+        lags = [0, *lags]
+        back, ahead = min(max(lags), self.length), min(-min(lags), self.length)
+        rows = np.arange(back, self.length - ahead)
+        if len(self.starts) == 1 and self.steps is None:
+            return rows
+        return rows[self.times[rows + ahead] - self.times[rows - back] == back + ahead]
+
+
+def complete(terms: Iterable[Term], rows: Array) -> Array:
+    """Return those of `rows` at which no term is missing."""
+    for column, lag in terms:
+        if column.missing is not None:
+            rows = rows[~column.missing[rows - lag]]
+    return rows
+
+
+def align(
+    tables: Sequence[Table], trials: Any, nan_policy: Any, *, lagged: bool = True
+) -> Timeline:
+    """Check that the tables describe the same rows, and return their time axis.
+
+    Without `lagged`, rows out of order are taken for plain samples.
+    """
+    first = tables[0]
+    indexed = next((table for table in tables if table.index is not None), first)
+    timed = next((table for table in tables if table.times is not None), first)
+    omit = choice("nan_policy", nan_policy, ["raise", "omit"]) == "omit"
+    for table in tables:
+        if table.rows != first.rows:
+            raise ValueError(
+                f"{first.name} has {first.rows} rows but {table.name} has {table.rows}; "
+                "they must cover the same times"
+            )
+        if table.index is not None and not table.index.equals(indexed.index):
+            raise ValueError(
+                f"{indexed.name} and {table.name} have different indexes; align them, or pass "
+                ".to_numpy() to pair the rows by position"
+            )
+        for column in table.columns:
+            if column.missing is not None and not omit:
+                raise ValueError(
+                    f"{column.name} is missing (NaN or masked) in row {column.missing.argmax()}; "
+                    'pass nan_policy="omit" to drop the rows that need it'
+                )
+
+    starts = np.zeros(1, np.intp)
+    if trials is not None:
+        labels = read_labels("trials", trials)
+        if len(labels) != first.rows:
+            raise ValueError(
+                f"trials has {len(labels)} labels for {first.rows} rows; give one a row"
+            )
+        starts = np.flatnonzero(np.r_[True, labels[1:] != labels[:-1]])
+    steps = None if timed.times is None else _steps(timed.name, timed.times, starts, lagged)
+    return Timeline(first.rows, starts, steps)
+
+
+def _steps(name: str, times: Array, starts: Array, lagged: bool) -> Array | None:
+    """Return the steps from each row's predecessor to it, or None if all are 1."""
+    inside = np.ones(len(times), bool)
+    inside[starts] = False
+    if not inside.any():
+        return None
+    elapsed = times - times[0] if times.dtype.kind in "Mm" else times
+    gaps = np.diff(elapsed.astype(float), prepend=0.0)
+    # A coarse clock may repeat a time now and then.
+    stalled = inside & (gaps < 0 if np.mean(gaps[inside] == 0) < 0.1 else gaps <= 0)
+    if stalled.any():
+        if not lagged:
+            return None
+        row = stalled.argmax()
+        raise ValueError(
+            f"the times of {name} do not ascend: row {row} is at {times[row]}, after "
+            f"{times[row - 1]}. Sort the rows, label separate recordings with `trials`, or reset "
+            "the index if it is not time"
+        )
+    short = gaps[inside & (gaps > 0)]
+    usual = np.median(short[short < 1.75 * np.quantile(short, 0.1, method="lower")])
+    steps = np.where(gaps > 1.5 * usual, np.minimum(np.rint(gaps / usual), 2.0**20), 1)
+
+    if times.dtype.kind == "M" and steps.max() > 1:
+        days = (times - times[0] + np.timedelta64(12, "h")).astype("m8[D]") + np.datetime64(
+            "1970-01-05"
+        )
+        weekdays = np.bincount((days - days[0]).astype(int) % 7, minlength=7) > 0
+        daily = np.median(np.diff(days).astype(int)) == 1
+        if daily and weekdays.sum() >= 4:  # weekdays that never occur are no gaps
+            steps[1:] = np.maximum(1, np.busday_count(days[:-1], days[1:], weekmask=weekdays))
+    steps[starts] = 1
+    return steps.astype(np.int64) if steps.max() > 1 else None

@@ -1,0 +1,79 @@
+"""The columns that the default test works on.
+
+They are the recorded values under every estimator: bins and ordinal patterns leave real dependence
+behind in the conditioning set, which a test on them would take for a link.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from . import _core
+from ._checks import Array
+from ._embedding import Term, embed
+from ._input import Column
+from ._question import Recording
+from .estimators import Discrete, Gaussian
+
+_HEAVY_KURTOSIS = 3
+SHAPES = 3
+
+
+class Features:
+    """A recording's columns, tamed."""
+
+    def __init__(self, recording: Recording, columns: Sequence[Column]) -> None:
+        self.recording = recording
+        self.linear = isinstance(recording.estimator, Gaussian)
+        self._tamed = {column: _tamed(column) for column in dict.fromkeys(columns)}
+        self._shapes: dict[Column, Array] = {}
+
+    def embed(self, terms: Sequence[Term], rows: Array) -> Array:
+        """Return the terms' values, with NaN where they are missing."""
+        return embed([(self._tamed[column], lag) for column, lag in terms], rows)
+
+    def shapes(self, terms: Sequence[Term], rows: Array) -> Array:
+        """Return the `shapes` of each term, side by side."""
+        for column, _ in terms:
+            if column not in self._shapes:
+                self._shapes[column] = shapes(self._tamed[column]).T.astype(np.float32, order="C")
+        series = [(shape, lag) for column, lag in terms for shape in self._shapes[column]]
+        return embed(series, rows, np.float32)
+
+    def symbols(self, terms: Sequence[Term], rows: Array) -> Array | None:
+        """Return the terms' symbols, if the recording is one of symbols."""
+        discrete = isinstance(self.recording.estimator, Discrete)
+        return self.recording.embed(terms, rows) if discrete else None
+
+
+def unit(table: Array) -> Array:
+    """Z-score each column, passing over NaN."""
+    return _core.standardize(table)[0]
+
+
+def quantiles(values: Array) -> Array:
+    """Return each value's rank as a share, strictly between 0 and 1; ties share theirs."""
+    present = ~np.isnan(values)
+    _, inverse, counts = np.unique(values[present], return_inverse=True, return_counts=True)
+    shares = np.full(len(values), np.nan)
+    shares[present] = ((np.cumsum(counts) - counts / 2) / len(inverse))[inverse]
+    return shares
+
+
+def shapes(values: Array) -> Array:
+    """Return a series, and one period of a cosine and of a sine over its ranks; 0 where missing."""
+    angles = 2 * np.pi * quantiles(values)
+    table = np.column_stack([np.clip(values, -2.5, 2.5), np.cos(angles), np.sin(angles)])
+    return np.nan_to_num(unit(table.round(9)))
+
+
+def _tamed(column: Column) -> Array:
+    """Z-score a series; if its tails are heavy, take its normal scores first.
+
+    Only then, because ranks bend the smooth maps that the regression would fit exactly.
+    """
+    values = unit(column.values)[:, 0]
+    if np.nanmean((values * values) ** 2) - 3 > _HEAVY_KURTOSIS:
+        values = unit(scipy.special.ndtri(quantiles(column.values.astype(float))))[:, 0]
+    return values

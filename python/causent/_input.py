@@ -1,0 +1,281 @@
+"""From whatever the user holds to plain columns."""
+
+import datetime
+import decimal
+import numbers
+import re
+import sys
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ._checks import Array
+
+MOST_SYMBOLS = 16
+_ISO_DATE = re.compile(r"\d{4}-\d{2}(-\d{2}([ T][\d:.]+(Z|[+-]\d\d:?\d\d)?)?)?")
+_FIGURES = re.compile(r"\s*[-+]?\d[\d.,/: -]*(e[-+]?\d+|[ap]m|%)?\s*", re.IGNORECASE)
+_TIME_NAME = re.compile(
+    r"t|date|year|day|step|index|unnamed: 0|(date)?time([ _]?(stamp|index|step|s|ms))?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One series: int64, or float64 with NaN where it is missing. Labels are numbered."""
+
+    name: str  # as messages call it
+    values: Array
+    missing: Array | None = None
+    labels: bool = False
+
+    @cached_property
+    def present(self) -> Array:
+        return self.values if self.missing is None else self.values[~self.missing]
+
+    @cached_property
+    def extent(self) -> tuple[Any, Any]:
+        return self.present.min().item(), self.present.max().item()
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.values.dtype.kind == "i" or all(
+            np.array_equal(part, np.rint(part)) for part in (self.present[:64], self.present)
+        )
+
+    @cached_property
+    def symbolic(self) -> bool:
+        """Whether it holds labels, a few whole numbers, or a constant."""
+        low, high = self.extent
+        if self.labels or low == high:
+            return True
+        return self.whole and (
+            high - low < MOST_SYMBOLS or len(np.unique(self.present)) <= MOST_SYMBOLS
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    """One argument. Each variable has one column, unless it is a node with a vector state."""
+
+    name: str
+    variables: dict[Hashable, list[Column]]
+    times: Array | None = None
+    index: Any = None  # pandas only
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for columns in self.variables.values() for column in columns]
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+
+def is_a(data: Any, library: str, *kinds: str) -> bool:
+    """Test for a class of an optional library, without importing it."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(data, tuple(getattr(module, k) for k in kinds))
+
+
+def read(name: str, data: Any) -> Table:
+    """Split an argument into its variables and, if it has one, its time axis."""
+    index = data.index if is_a(data, "pandas", "DataFrame", "Series") else None
+    parts = _parts(name, data)
+    variables: dict[Hashable, list[Column]] = {}
+    clocks: list[Array] = []
+    for key, series in parts:
+        title = name if len(parts) == 1 else f"column {key!r} of {name}"
+        if key in variables:
+            raise ValueError(f"{name} has two columns named {key!r}; rename one")
+        arrays = [_unpack(title, one) for one in series]
+        values, missing = arrays[0]
+        if values.dtype.kind in "Mm" or (len(parts) > 1 and _counts_time(key, values)):
+            if missing.any():
+                raise ValueError(f"{title} lacks the time of row {missing.argmax()}; drop that row")
+            clocks.append(values)
+        else:
+            variables[key] = [_column(title, *array) for array in arrays]
+    if not variables:
+        raise ValueError(f"{name} has no columns of measurements")
+    if index is not None and index.nlevels == 1 and not is_a(index, "pandas", "RangeIndex"):
+        values, missing = _unpack(f"the index of {name}", index.to_series())
+        clocks += [values] if values.dtype.kind in "Mmiuf" and not missing.any() else []
+    elif index is not None and index.nlevels == 1 and index.step < 0:
+        clocks.append(index.to_numpy())
+    # The finest clock, and dates before mere numbers.
+    clocks.sort(key=lambda c: (-np.count_nonzero(np.diff(c)), c.dtype.kind not in "Mm"))
+    return Table(name, variables, clocks[0] if clocks else None, index)
+
+
+def read_all(name: str, data: Any) -> list[Table]:
+    """Read an optional argument that is one series or a list of them."""
+    if data is None:
+        return []
+    if isinstance(data, list | tuple) and (not data or np.ndim(data[0]) > 0):
+        # A list of more rows than columns is one table, not many short series.
+        if not data or len(data) <= len(data[0]):
+            return [read(f"{name}[{i}]", item) for i, item in enumerate(data)]
+    return [read(name, data)]
+
+
+def read_labels(name: str, data: Any) -> Array:
+    """Return one label a row, as an array that compares with `!=`."""
+    parts = _parts(name, data)
+    if len(parts) != 1:
+        raise ValueError(f"{name} must hold one label a row, not {len(parts)} columns")
+    values, missing = _unpack(name, parts[0][1][0])
+    if missing.any():
+        raise ValueError(f"{name} has no label in row {missing.argmax()}; give every row one")
+    return values
+
+
+def _parts(name: str, data: Any) -> list[tuple[Hashable, list[Any]]]:
+    if isinstance(data, dict):
+        parts = [(key, _parts(f"{name}[{key!r}]", item)) for key, item in data.items()]
+        lengths = {key: len(part[0][1][0]) for key, part in parts}
+        if len(set(lengths.values())) > 1:
+            raise ValueError(f"the series in {name} differ in length: {lengths}")
+        return [(key, [s for _, series in part for s in series]) for key, part in parts]
+    if is_a(data, "pandas", "DataFrame"):
+        return [(key, [series]) for key, series in data.items()]
+    if is_a(data, "polars", "DataFrame"):
+        return [(series.name, [series]) for series in data.get_columns()]
+    if is_a(data, "pandas", "Series") or is_a(data, "polars", "Series"):
+        return [(data.name or 0, [data])]
+    try:
+        array = data if np.ma.isMaskedArray(data) else np.asarray(data)
+    except ValueError:
+        raise ValueError(f"the rows of {name} differ in length; it must be a table") from None
+    if array.dtype.kind == "U" and not isinstance(data, np.ndarray):
+        array = np.asarray(data, dtype=object)  # numbers beside text stay numbers
+    if array.dtype.names:
+        return [(key, [array[key]]) for key in array.dtype.names]
+    if array.ndim == 0:
+        raise TypeError(f"{name} must be an array or a data frame, not {type(data).__name__}")
+    if array.ndim > 3 or array.size == 0:
+        raise ValueError(f"{name} has shape {array.shape}; expected (time,) or (time, variables)")
+    if array.ndim == 3 and len(array) < max(array.shape):
+        raise ValueError(
+            f"{name} has shape {array.shape}, but time must run down its first axis. If that axis "
+            "holds trials, join them end to end and label the rows with `trials`"
+        )
+    if array.ndim == 2 and len(array) < min(array.shape[1] / 4, array.shape[1] - 16):
+        raise ValueError(
+            f"{name} has shape {array.shape}, but time must run down the rows; pass its transpose"
+        )
+    array = array.reshape(len(array), array.shape[1] if array.ndim > 1 else 1, -1)
+    return [(j, list(array[:, j].T)) for j in range(array.shape[1])]
+
+
+def _unpack(name: str, series: Any) -> tuple[Array, Array]:
+    """Return the values that are there, as numbers, times or objects, and a mask of the rest."""
+    if is_a(series, "pandas", "Series"):
+        missing = series.isna().to_numpy()
+        series = series[~missing] if missing.any() else series
+        if is_a(series.dtype, "pandas", "PeriodDtype"):
+            series = series.dt.to_timestamp()
+        values = series.to_numpy("M8[us]" if series.dtype.kind == "M" else None)
+    elif is_a(series, "polars", "Series"):
+        missing, values = series.is_null().to_numpy(), series.drop_nulls().to_numpy()
+    elif np.ma.isMaskedArray(series):
+        missing, values = np.ma.getmaskarray(series), series.compressed()
+    else:
+        missing, values = np.zeros(len(series), bool), series
+
+    if values.dtype.kind in "fMmO":
+        absent = values != values
+        if values.dtype.kind == "O":
+            absent |= np.array([value is None for value in values], bool)
+        if absent.any():
+            missing = missing.copy()
+            missing[~missing] = absent
+            values = values[~absent]
+    if len(values) == 0:
+        raise ValueError(f"{name} has no values")
+    return (_interpret(name, values) if values.dtype.kind in "OUST" else values), missing
+
+
+def _interpret(name: str, values: Array) -> Array:
+    """Find the numbers or dates in objects and text; anything else is labels."""
+    items = values.tolist()
+    try:
+        distinct = list(dict.fromkeys(items))
+    except TypeError:
+        raise TypeError(
+            f"the cells of {name} hold whole sequences; give each its own column"
+        ) from None
+    if all(isinstance(item, numbers.Real | decimal.Decimal | np.bool_) for item in distinct):
+        return values if all(isinstance(item, int) for item in distinct) else values.astype(float)
+    if all(isinstance(item, str) and _ISO_DATE.fullmatch(item) for item in distinct):
+        try:
+            items = [datetime.datetime.fromisoformat(s if len(s) > 7 else s + "-01") for s in items]
+        except ValueError as error:
+            raise ValueError(f"{name} holds a date that does not exist: {error}") from None
+        distinct = items
+    if all(isinstance(item, datetime.date) for item in distinct):
+        if getattr(items[0], "tzinfo", None):
+            items = [item.astimezone(datetime.UTC).replace(tzinfo=None) for item in items]
+        return np.array(items, "M8[us]")
+    return values.astype(object)
+
+
+def _counts_time(key: Hashable, values: Array) -> bool:
+    """Whether a column of numbers is named like a clock and runs like one."""
+    if not (
+        isinstance(key, str) and _TIME_NAME.fullmatch(key.strip()) and values.dtype.kind in "iuf"
+    ):
+        return False
+    steps = np.diff(values.astype(float))
+    return bool(len(steps) and max(np.mean(steps >= 0), np.mean(steps <= 0)) > 0.9 and steps.any())
+
+
+def _column(name: str, values: Array, missing: Array) -> Column:
+    labels = values.dtype.kind == "O" and not all(isinstance(item, int) for item in values)
+    if labels:
+        values = _number_labels(name, values)
+    elif values.dtype.kind == "f":
+        values = values.astype(np.float64)
+        if not np.abs(values).max() < 1e150:
+            row = np.flatnonzero(~missing)[np.argmax(np.abs(values) >= 1e150)]
+            raise ValueError(
+                f"{name} is infinite, or beyond 1e150, in row {row}; "
+                'replace that with NaN and pass nan_policy="omit"'
+            )
+    elif values.dtype.kind in "biuO":
+        values = _exact_integers(values)
+    else:
+        raise TypeError(f"{name} must hold real numbers or labels, not {values.dtype}")
+    if not missing.any():
+        return Column(name, values, None, labels)
+    full = np.full(len(missing), np.nan)
+    full[~missing] = values
+    return Column(name, full, missing, labels)
+
+
+def _exact_integers(values: Array) -> Array:
+    """Return int64 values that stay distinct as floats."""
+    low, high = int(values.min()), int(values.max())
+    if max(-low, high) > 2**53:
+        values = (
+            values - values.min()
+            if high - low <= 2**53
+            else np.unique(values, return_inverse=True)[1]
+        )
+    return values.astype(np.int64)
+
+
+def _number_labels(name: str, values: Array) -> Array:
+    codes: dict[Hashable, int] = {}
+    numbered = np.array([codes.setdefault(item, len(codes)) for item in values], np.int64)
+    words = [item for item in codes if not _FIGURES.fullmatch(str(item))]
+    if len(codes) > MOST_SYMBOLS and 2 * len(words) < len(codes):
+        example = words[0] if words else values[0]
+        raise ValueError(
+            f"{name} looks like numbers or dates but holds text, such as {example!r}. Convert it "
+            "(mind decimal commas and marks for missing values), or drop it"
+        )
+    return numbered

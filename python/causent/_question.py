@@ -1,0 +1,89 @@
+"""One question, I(X;Y|Z) or H(Y|Z), on the rows that can answer it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ._checks import Array, warn
+from ._core import Workers
+from ._embedding import Term, Timeline, complete, embed, widened
+from ._input import Column
+from .estimators import Estimator
+
+
+class Recording:
+    """Columns on one time axis, as one estimator sees them."""
+
+    def __init__(self, columns: Sequence[Column], timeline: Timeline, estimator: Estimator) -> None:
+        self.timeline = timeline
+        self.estimator = estimator
+        self._encoded = {column: estimator.encode(column) for column in columns}
+
+    def rows(self, terms: Sequence[Term]) -> Array:
+        """Return the rows at which every term exists."""
+        terms = widened(terms, self.estimator.memory)
+        return complete(terms, self.timeline.rows(lag for _, lag in terms))
+
+    def embed(self, terms: Sequence[Term], rows: Array) -> Array:
+        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self.estimator.dtype)
+
+
+class Question:
+    """Embedded X, Y and Z. X loses the columns that can tell nothing, and may end up empty."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        source: Sequence[Term],
+        target: Sequence[Term],
+        given: Sequence[Term],
+        rows: Array | None = None,
+    ) -> None:
+        self.recording, self.estimator = recording, recording.estimator
+        self.target, self.given = target, given
+        terms = [*source, *target, *given]
+        self.rows = recording.rows(terms) if rows is None else rows
+        least = self.estimator.least_rows(len(terms))
+        if len(self.rows) < least:
+            raise ValueError(
+                f"only {len(self.rows)} of {recording.timeline.length} rows are usable with lags up "
+                f"to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give more "
+                "rows, or shorter histories"
+            )
+        x, self.y, self.z = (recording.embed(part, self.rows) for part in (source, target, given))
+        self.telling = self.informative(self.y)
+        keep = self.informative(x) if any(self.telling) else [False] * len(source)
+        self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
+        self.x = x if all(keep) else x[:, keep]
+
+    def informative(self, table: Array) -> list[bool]:
+        """Whether each column varies, and is not already among Z's."""
+        head, given = table[:32], self.z[:32]
+        flat = (head == head[0]).all(axis=0)
+        known = (head[:, :, None] == given[:, None, :]).all(axis=0)
+        return [
+            not (flat[j] and (column == column[0]).all())
+            and not any(np.array_equal(column, self.z[:, c]) for c in np.flatnonzero(known[j]))
+            for j, column in enumerate(table.T)
+        ]
+
+    @cached_property
+    def times(self) -> Array:
+        return embed([(self.recording.timeline.times, 0)], self.rows)
+
+    def information(self, workers: Workers) -> Array:
+        """The local values of I(X;Y|Z), in nats."""
+        if not self.source:
+            return np.zeros(len(self.rows))
+        return self.estimator.information(self.x, self.y, self.z, self.times, workers)
+
+    def information_of(self, xs: Array, width: int, workers: Workers) -> Array:
+        """I(X;Y|Z) for other sources: each `width` adjacent columns of `xs`."""
+        return self.estimator.information_batch(xs, width, self.y, self.z, self.times, workers)
+
+
+def warn_of_constants(columns: Sequence[Column]) -> None:
+    for column in dict.fromkeys(columns):
+        if column.extent[0] == column.extent[1]:
+            warn(f"{column.name} is constant, so it carries no information; check it, or drop it")

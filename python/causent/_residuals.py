@@ -1,0 +1,88 @@
+"""A target with its conditioning set regressed out, and the surrogates that suit what is left."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from . import _surrogates
+from ._checks import Array
+from ._clock import Clock, find_clock
+from ._core import Workers
+from ._embedding import Term
+from ._features import Features, unit
+from ._regression import Regression, waves, without
+
+# In a deterministic system a residual is only the fit's own error, which other series may share.
+# Noise of this share of the linear residual's spread drowns it.
+_FLOOR = 0.05
+_CLIP = 4
+_LEAST_TRIALS_TO_SWAP = 8
+
+
+class Residuals:
+    """The terms `target` given the terms `given` and a clock, at `rows`."""
+
+    def __init__(
+        self,
+        features: Features,
+        target: Sequence[Term],
+        given: Sequence[Term],
+        rows: Array,
+        clock: Clock | None,
+        rng: np.random.Generator,
+        workers: Workers,
+    ) -> None:
+        self.rows, self.rng, self.workers, self.linear = rows, rng, workers, features.linear
+        self.timeline = features.recording.timeline
+        y, z = features.embed(target, rows), unit(features.embed(given, rows))
+        self.clock = clock or find_clock(y, z, rows, self.timeline.clock)
+        time, covariates = unit(self.clock.given[rows]), self.clock.covariates[rows]
+        self.z = np.hstack([z, time])
+        if self.linear and time.shape[1]:
+            covariates = np.hstack([covariates, waves(time[:, 0], min(8, len(rows) // 15))])
+        self.regression = Regression(self.z, covariates, not self.linear, rng)
+        self.values, self.spent = self.regress(y)
+        self.level = np.clip(self.values, -_CLIP, _CLIP)
+        self.size = self.regression.residuals(np.abs(self.level))[0]
+        self.symbols = features.symbols(target, rows), features.symbols(given, rows)
+
+    def regress(self, values: Array) -> tuple[Array, Array]:
+        """Return floored, standardised residuals, and the degrees of freedom spent on each."""
+        residuals, spent = self.regression.residuals(values)
+        floor = np.full(values.shape[1], 1e-7)
+        if not self.linear:
+            floor += _FLOOR * without(self.regression.linear, values).std(axis=0)
+        residuals += floor * np.sqrt(12) * (self.rng.random(values.shape) - 0.5)
+        return residuals / residuals.std(axis=0), spent
+
+    @cached_property
+    def locally(self) -> _surrogates.Draw:
+        """Surrogates that keep the residual's dependence on Z."""
+        return _surrogates.among_neighbours(self.z, self.rng, self.workers)
+
+    @cached_property
+    def in_time(self) -> list[_surrogates.Draw]:
+        """Surrogates that keep the residual's structure in time, where it may have any."""
+        trial = self.timeline.trial[self.rows]
+        draws = []
+        # With no Z nothing has taken the target's memory out, and that may be nonlinear.
+        unchecked = self.z.shape[1] == 0 and not self.linear
+        if unchecked or _autocorrelated(np.hstack([self.level, self.size]), trial):
+            draws.append(_surrogates.shifted(trial, self.rng))
+        if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
+            draws.append(_surrogates.across_trials(trial, self.timeline.clock[self.rows], self.rng))
+        return draws
+
+
+def _autocorrelated(table: Array, trial: Array) -> bool:
+    """Whether the Ljung-Box test, on ten lags inside the trials, rejects at 1% for any column."""
+    table = unit(table)
+    statistics, lags = np.zeros(table.shape[1]), 0
+    for lag in range(1, min(10, len(table) // 4) + 1):
+        same = (trial[lag:] == trial[:-lag]).astype(float)
+        if same.any():
+            statistics += (same @ (table[lag:] * table[:-lag])) ** 2 / same.sum()
+            lags += 1
+    return lags > 0 and bool(scipy.special.chdtrc(lags, statistics.max()) < 0.01)

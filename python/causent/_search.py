@@ -1,0 +1,210 @@
+"""The search for one target's parents (Sun and Bollt 2014; Sun, Taylor and Bollt 2015)."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _synergy
+from ._checks import Array
+from ._clock import Clock
+from ._core import Workers
+from ._default_test import DefaultTest, Verdict
+from ._embedding import Term, complete, history
+from ._features import SHAPES, Features, shapes
+from ._input import Column
+from ._residuals import Residuals
+
+# Enough surrogates to see that a link is overwhelming, by this margin over all of them.
+_FEW = 63
+_MARGIN = 2.0
+# The shares of alpha spent on single parents and on pairs.
+_SINGLES, _PAIRS = 0.9, 0.1
+# Above this correlation between adjacent lags, their difference is a candidate too.
+_SLOW = 0.8
+
+
+class Parent(NamedTuple):
+    """A variable at a lag."""
+
+    name: Hashable
+    lag: int
+    columns: tuple[Column, ...]
+
+
+def terms_of(parents: Sequence[Parent]) -> list[Term]:
+    return [term for parent in parents for term in history(parent.columns, parent.lag)]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One target, and what may or must explain it."""
+
+    target: Parent
+    candidates: list[Parent]
+    required: list[Parent]
+    known: list[Term]  # conditioned on, never reported
+    rows: Array  # those from which every lag exists, missing or not
+    least_rows: int
+
+
+def prune(
+    parents: list[Parent],
+    required: list[Parent],
+    weigh: Callable[[Parent, list[Parent]], Verdict],
+    alpha: float,
+) -> dict[Parent, float]:
+    """Drop the weakest parent that fails given the others, until none does. Return the p-values."""
+    while True:
+        verdicts = {parent: weigh(parent, parents) for parent in parents}
+        failing = [p for p in parents if verdicts[p].p_value > alpha and p not in required]
+        if not failing:
+            return {parent: verdict.p_value for parent, verdict in verdicts.items()}
+        parents.remove(min(failing, key=lambda parent: verdicts[parent].statistic))
+
+
+class _Option(NamedTuple):
+    """Parents that are taken together, and the columns, at the goal's rows, that speak for them."""
+
+    parents: tuple[Parent, ...]
+    columns: Array
+
+
+class Search:
+    """Add the best candidate while it beats the null of the maximum; then drop what fails it."""
+
+    def __init__(
+        self,
+        features: Features,
+        goal: Goal,
+        alpha: float,
+        rng: np.random.Generator,
+        workers: Workers,
+    ) -> None:
+        self._features, self._goal, self._alpha = features, goal, alpha
+        self._rng, self._workers = rng, workers
+        self._many = 64 * math.ceil(max(4, 0.1 / alpha)) - 1
+        # Reported only if it is a candidate and earns it, but always conditioned on.
+        self._memory = goal.target._replace(lag=1)
+        self._clock: Clock | None = None
+        self._singles = {
+            parent: _Option((parent,), features.embed(terms_of([parent]), goal.rows))
+            for parent in goal.candidates + goal.required
+        }
+        self._products: list[_Option] = []
+
+    def run(self) -> dict[Parent, float]:
+        """Return the parents and their p-values."""
+        parents = list(self._goal.required)
+        if self._memory in self._goal.candidates:
+            parents.append(self._memory)
+        differences = self._differences()
+        bar = None
+        while True:
+            held = {*parents, self._memory}
+            options = [
+                o for o in [*self._singles.values(), *differences] if not held.issuperset(o.parents)
+            ]
+            target = self._residuals([*parents, self._memory])
+            if target is None or not options:
+                break
+            verdict = self._judge(target, options)
+            if verdict.p_value <= _SINGLES * self._alpha:
+                found = options[verdict.best].parents
+            elif not (found := self._pair(target, parents)):
+                bar = verdict.null
+                break
+            parents += [parent for parent in found if parent not in parents]
+        return prune(
+            parents, self._goal.required, partial(self._weigh, bar), _SINGLES * self._alpha
+        )
+
+    def _weigh(self, bar: Array | None, parent: Parent, parents: list[Parent]) -> Verdict:
+        """Test a parent given the others, against the bar that stopped the forward steps."""
+        target = self._residuals([other for other in [*parents, self._memory] if other != parent])
+        if target is None:
+            return Verdict(0, 0.0, np.zeros(1))
+        products = [
+            o for o in self._products if parent in o.parents and set(parents).issuperset(o.parents)
+        ]
+        verdict = self._judge(target, [self._singles[parent], *products], bar, settle=bar is None)
+        return verdict if bar is None else verdict._replace(null=bar)
+
+    def _residuals(self, parents: list[Parent]) -> Residuals | None:
+        """Return the target given `parents`, unless too few rows hold them all."""
+        goal = self._goal
+        target, given = terms_of([goal.target]), list(dict.fromkeys(goal.known + terms_of(parents)))
+        rows = complete(target + given, goal.rows)
+        if len(rows) < goal.least_rows + 2 * len(given):
+            return None
+        residuals = Residuals(
+            self._features, target, given, rows, self._clock, self._rng, self._workers
+        )
+        self._clock = residuals.clock
+        return residuals
+
+    def _judge(
+        self,
+        target: Residuals,
+        options: list[_Option],
+        bar: Array | None = None,
+        settle: bool = False,
+    ) -> Verdict:
+        """Test the options, on few surrogates if that decides it and `settle` is not set."""
+        x = np.hstack([option.columns for option in options])[self._among(target)]
+        owners = np.repeat(np.arange(len(options)), [option.columns.shape[1] for option in options])
+        singles = [option.parents[0] for option in options if len(option.parents) == 1]
+        test = DefaultTest(
+            target, x, owners, self._features.symbols(terms_of(singles), target.rows)
+        )
+        if not settle and (target.in_time or not target.linear):
+            verdict = test.verdict(_FEW)
+            if verdict.statistic > _MARGIN + (verdict.null if bar is None else bar).max():
+                return verdict._replace(null=np.resize(verdict.null, self._many))
+        return test.verdict(self._many)
+
+    def _among(self, target: Residuals) -> Array | slice:
+        """Return where the target's rows lie among the goal's."""
+        rows = self._goal.rows
+        return slice(None) if len(rows) == len(target.rows) else np.searchsorted(rows, target.rows)
+
+    def _differences(self) -> list[_Option]:
+        """A slow source may act through its changes, which neither lag shows alone."""
+        options = []
+        for parent in self._goal.candidates:
+            earlier = parent._replace(lag=parent.lag + 1)
+            if earlier in self._singles and parent != self._memory:
+                change = self._singles[parent].columns - self._singles[earlier].columns
+                if np.nan_to_num(change * change).mean() < 2 * (1 - _SLOW):
+                    options.append(_Option((parent, earlier), change))
+        return options
+
+    def _pair(self, target: Residuals, parents: list[Parent]) -> tuple[Parent, ...]:
+        """Return two parents that matter only together, if there are such."""
+        if target.linear:
+            return ()
+        singles = list(self._singles)
+        widths = [SHAPES * len(parent.columns) for parent in singles]
+        owners = np.repeat(np.arange(len(singles)), widths)
+        free = np.repeat([parent not in parents for parent in singles], widths)
+        sources = self._features.shapes(terms_of(singles), self._goal.rows)
+        responses = target.regression.residuals(
+            np.hstack([*map(shapes, target.values.T), target.size])
+        )[0]
+        pair = _synergy.strongest_pair(
+            sources[self._among(target)], owners, free, responses, _PAIRS * self._alpha
+        )
+        if pair is None:
+            return ()
+        product = _Option(
+            (singles[owners[pair.first]], singles[owners[pair.second]]),
+            (sources[:, [pair.first]] * sources[:, [pair.second]]).astype(float),
+        )
+        # Bonferroni's bound took the rows for independent; the surrogates do not.
+        if self._judge(target, [product], settle=True).statistic < 0.85 * pair.bar:
+            return ()
+        self._products.append(product)
+        return product.parents

@@ -1,0 +1,205 @@
+"""From a table of time series to their network."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from ._checks import choice, log_of_base, real, seed_of, whole
+from ._core import Workers
+from ._dominance import Dominance
+from ._embedding import align, complete, history
+from ._features import Features
+from ._input import read, read_all
+from ._question import Recording
+from ._search import Goal, Parent, Search, terms_of
+from ._variables import MOST_LAGS, lags_of, live_variables
+from ._workers import count_workers, spread
+from .estimate import unit_name
+from .estimators import Estimator, resolve
+from .network import Link, Network
+from .significance import METHODS
+
+_LEAST_ROWS = 10
+
+
+def discover(
+    data: Any,
+    *,
+    max_lag: int = 1,
+    estimator: Estimator | str | None = None,
+    alpha: float = 0.05,
+    threshold: float | None = None,
+    base: float | str = math.e,
+    lags: int | Iterable[int] | None = None,
+    cond: Any = None,
+    method: str = "auto",
+    targets: Any = None,
+    require: Iterable[tuple[Any, ...]] = (),
+    forbid: Iterable[tuple[Any, ...]] = (),
+    trials: Any = None,
+    nan_policy: str = "raise",
+    rng: Any = None,
+    workers: int | None = None,
+) -> Network:
+    """Find who drives whom, at which lag and how strongly.
+
+    Parameters
+    ----------
+    data : array_like or data frame
+        Shape (time, variables), or (time, nodes, d) for nodes with vector states. A date column
+        or index is the time axis, and no past reaches across its gaps.
+    max_lag : int
+        The candidates are all variables at lags 1 to `max_lag`.
+    estimator : Estimator or str, optional
+        By default `Discrete` where every column holds labels or a few whole numbers, else `KSG`.
+    alpha : float
+        For each target, the most that the chance of gaining any false parent may be.
+    threshold : float, optional
+        Replaces the tests by the tolerance of Sun and Bollt's Eq. 40, in units of `base`.
+    base : float or "e"
+        2 gives bits.
+    lags : int or list of int, optional
+        The candidate lags, in place of 1 to `max_lag`. A link at lag 0 has no inferred direction.
+    cond : array_like or list of array_like, optional
+        Known drivers. They are conditioned on at lag 0 and at every candidate lag, and never
+        reported.
+    method : str
+        The test, as in `Estimate.statistical_test`.
+    targets : name or list of names, optional
+        Search for the parents of these alone.
+    require, forbid : list of (source, target) or (source, target, lag)
+        Links to keep whatever the test says, or never to consider. With no lag, at every lag.
+    trials : array_like, optional
+        One label a row; a run of equal labels is a trial.
+    nan_policy : {"raise", "omit"}
+        With ``"omit"``, a candidate uses the rows that are complete in the target, its parents
+        and itself.
+    rng : optional
+        Anything `numpy.random.default_rng` takes. It decides the result, whatever `workers` is.
+    workers : int, optional
+        Threads. By default, the CPUs this process may use.
+
+    Examples
+    --------
+    >>> x, e = np.random.default_rng(0).normal(size=(2, 500))
+    >>> network = ce.discover({"x": x, "y": np.roll(x, 2) ** 2 + e}, max_lag=3, rng=0)
+    >>> [(link.source, link.target, link.lag) for link in network.links]
+    [('x', 'y', 2)]
+    """
+    nats, seed = log_of_base(base), seed_of(rng)
+    real("alpha", alpha, 1e-6, 0.5)
+    choice("method", method, METHODS)
+    if threshold is not None:
+        real("threshold", threshold, 0)
+        if (method, alpha) != ("auto", 0.05):
+            raise ValueError("threshold replaces the tests, so leave out method and alpha")
+    table, drivers = read("data", data), read_all("cond", cond)
+    timeline = align([table, *drivers], trials, nan_policy)
+    if whole("max_lag", max_lag, 1, MOST_LAGS) >= table.rows:
+        raise ValueError(
+            f"max_lag={max_lag} reaches past all {table.rows} rows; choose a shorter one"
+        )
+    if lags is not None and max_lag != 1:
+        raise ValueError("lags replaces max_lag; give only one of them")
+    lags = sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, table.rows))
+
+    names = list(table.variables)
+    wanted = names if targets is None else _names("targets", targets, names)
+    required, forbidden = (
+        _links("require", require, names, lags),
+        _links("forbid", forbid, names, lags),
+    )
+    if clash := required & forbidden:
+        raise ValueError(f"require and forbid both hold the link {clash.pop()}")
+    variables = live_variables(table, timeline)
+    known = [
+        term
+        for driver in drivers
+        for lag in sorted({0, *lags})
+        for term in history(driver.columns, lag)
+    ]
+    columns = [column for columns in variables.values() for column in columns] + [
+        c for c, _ in known
+    ]
+    recording = Recording(columns, timeline, resolve(estimator, columns))
+    features = Features(recording, columns)
+
+    rows = timeline.rows([max(lags[-1], 1) + recording.estimator.memory])
+    pool = [Parent(name, lag, variables[name]) for lag in lags for name in variables]
+    goals = []
+    for name in filter(variables.__contains__, wanted):
+        target = Parent(name, 0, variables[name])
+        links = {parent: (parent.name, name, parent.lag) for parent in pool if parent != target}
+        free = [
+            parent
+            for parent, link in links.items()
+            if link not in required and link not in forbidden
+        ]
+        fixed = [parent for parent, link in links.items() if link in required]
+        goals.append(Goal(target, free, fixed, known, rows, _LEAST_ROWS))
+        _require_rows(goals[-1], recording)
+
+    def find(goal: Goal, workers: Workers) -> list[Link]:
+        name, dominance = goal.target.name, Dominance(recording, goal, workers)
+        generator = np.random.default_rng([seed, names.index(name)])
+        if threshold is not None:
+            p_values, values = {}, dominance.above(threshold * nats)
+        else:
+            if method == "auto":
+                p_values = Search(features, goal, alpha, generator, workers).run()
+            else:
+                p_values = dominance.tested(method, alpha, generator)
+            values = {
+                parent: dominance.value(parent, [other for other in p_values if other != parent])
+                for parent in dominance.ranked(list(p_values))
+            }
+        return [
+            Link(parent.name, name, parent.lag, value / nats, p_values.get(parent), n_samples)
+            for parent, (value, n_samples) in values.items()
+        ]
+
+    found = spread(find, goals, count_workers(workers, len(rows) * len(pool)))
+    return Network(names, [link for links in found for link in links], unit_name(nats), seed)
+
+
+def _require_rows(goal: Goal, recording: Recording) -> None:
+    terms = terms_of([goal.target, goal.target._replace(lag=1), *goal.required]) + goal.known
+    usable = len(complete(terms, goal.rows))
+    least = max(_LEAST_ROWS + 2 * len(terms), recording.estimator.least_rows(len(terms) + 1))
+    if usable < least:
+        raise ValueError(
+            f"only {usable} of {recording.timeline.length} rows are usable for {goal.target.name!r}, "
+            f"and the search needs {least}; give more rows, longer trials or shorter lags"
+        )
+
+
+def _names(option: str, chosen: Any, names: list[Hashable]) -> list[Hashable]:
+    several = isinstance(chosen, Iterable) and not (
+        isinstance(chosen, str | tuple) and chosen in names
+    )
+    listed = list(chosen) if several and not isinstance(chosen, str) else [chosen]
+    for name in listed:
+        if name not in names:
+            raise ValueError(f"{option} names {name!r}, which is not a variable; they are {names}")
+    return [name for name in names if name in listed]
+
+
+def _links(
+    option: str, links: Any, names: list[Hashable], lags: list[int]
+) -> set[tuple[Hashable, Hashable, int]]:
+    found = set()
+    for link in links:
+        if not isinstance(link, tuple | list) or len(link) not in (2, 3):
+            raise TypeError(
+                f"{option} must be a list of (source, target) or (source, target, lag), but holds {link!r}"
+            )
+        source, target, *lag = link
+        _names(option, [source, target], names)
+        if lag and lag[0] not in lags:
+            raise ValueError(
+                f"{option} holds {link!r}, but the candidate lags are {lags}; raise max_lag"
+            )
+        found |= {(source, target, one) for one in lag or lags}
+    return found

@@ -1,0 +1,109 @@
+"""What a measure returns."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from . import significance
+from ._checks import Array, choice, seed_of, whole
+from ._core import Workers
+from ._question import Question
+from ._workers import count_workers
+from .estimators import Estimator
+from .significance import StatisticalTest
+
+MOST_TESTS = 10**7
+
+
+def unit_name(nats: float) -> str:
+    """Name the unit that holds so many nats."""
+    return {1.0: "nats", math.log(2): "bits"}.get(nats, f"base-{math.exp(nats):g} units")
+
+
+class Estimate:
+    """An information measure's value, from which local values and tests follow.
+
+    Attributes
+    ----------
+    value : float
+        In units of the measure's `base`. Never clipped at zero.
+    n_samples : int
+        The usable rows.
+    estimator : Estimator
+
+    Examples
+    --------
+    >>> x, e = np.random.default_rng(0).normal(size=(2, 1000))
+    >>> estimate = ce.transfer_entropy(x, np.roll(x, 1) + e)
+    >>> f"{estimate:.1f}", estimate.statistical_test(99, rng=0).p_value
+    ('0.3', 0.01)
+    """
+
+    def __init__(
+        self,
+        measure: str,
+        local: Array,
+        question: Question,
+        nats: float,
+        workers: int | None,
+        *,
+        testable: bool = True,
+    ) -> None:
+        self.measure = measure
+        self.value = float(local.mean()) / nats
+        self.n_samples = len(local)
+        self.estimator: Estimator = question.estimator
+        self._local, self._question, self._nats, self._workers = local, question, nats, workers
+        self._testable = testable
+
+    def local_vals(self) -> Array:
+        """The local value of each usable row, in time order. Their mean is `value`."""
+        return self._local / self._nats
+
+    def effective_val(self, n_tests: int = 20, rng: Any = None) -> float:
+        """The value, less its mean over `n_tests` shuffles of the source: a correction of bias."""
+        null = self.statistical_test(n_tests, "permutation_test", rng).null_distribution
+        return self.value - float(null.mean())
+
+    def statistical_test(
+        self, n_tests: int = 199, method: str = "auto", rng: Any = None
+    ) -> StatisticalTest:
+        """Test whether the source tells anything of the target, given the conditioning set.
+
+        Parameters
+        ----------
+        n_tests : int
+            Surrogates. The smallest p-value is ``1 / (n_tests + 1)``.
+        method : str
+            ``"auto"`` is the calibrated default. The others compare the estimate itself with
+            sources that are shuffled (``"permutation_test"``), drawn with replacement
+            (``"bootstrap"``), shuffled among neighbours in the conditioning set (``"local"``),
+            rotated in time (``"shift"``), shuffled in blocks (``"block"``) or swapped between
+            trials (``"trials"``).
+        rng : optional
+            Anything `numpy.random.default_rng` takes.
+        """
+        if not self._testable:
+            raise TypeError(f"{self.measure} has no source to shuffle; test a mutual information")
+        count, question = whole("n_tests", n_tests, 1, MOST_TESTS), self._question
+        choice("method", method, significance.METHODS)
+        seed = seed_of(rng)
+        generator = np.random.default_rng(seed)
+        workers = Workers(count_workers(self._workers, self.n_samples * count // 50))
+        statistic, null = significance.run_test(
+            question, float(self._local.mean()), method, count, generator, workers
+        )
+        if method == "auto":
+            return StatisticalTest(statistic, null, method, "unitless score", seed)
+        return StatisticalTest(self.value, null / self._nats, method, unit_name(self._nats), seed)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else repr(self)
+
+    def __repr__(self) -> str:
+        kind = type(self.estimator).__name__
+        return f"{self.measure} = {self.value:.4g} {unit_name(self._nats)} ({kind}, {self.n_samples} samples)"

@@ -1,0 +1,63 @@
+"""What every estimator provides: I(X;Y|Z) and H(X|Z) on embedded columns."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .. import _core
+from .._checks import Array
+from .._core import Workers
+from .._input import Column
+
+
+class Estimator(ABC):
+    """The base of `KSG`, `Binned`, `Discrete`, `Ordinal` and `Gaussian`.
+
+    Its methods are internal. They take tables with one row a sample, and work in nats.
+    """
+
+    dtype: ClassVar[Any] = np.float64
+
+    @property
+    def memory(self) -> int:
+        """How many earlier rows go into one encoded value."""
+        return 0
+
+    def least_rows(self, columns: int) -> int:
+        """The fewest rows that give an estimate on so many columns."""
+        return 1
+
+    def encode(self, column: Column) -> Array:
+        """Transform a whole series, before it is embedded."""
+        return _core.standardize(column.values)[0][:, 0]
+
+    def log_unit(self, column: Column) -> float:
+        """The entropy that `encode` takes out of a column."""
+        return float(np.log(_core.standardize(column.values)[1][0]))
+
+    def advise(self, x: Array, y: Array, z: Array) -> None:
+        """Warn if the estimate on these tables says little."""
+        return
+
+    @abstractmethod
+    def entropy(self, x: Array, z: Array, times: Array, workers: Workers) -> Array:
+        """The local values of H(X|Z)."""
+
+    @abstractmethod
+    def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
+        """The local values of I(X;Y|Z)."""
+
+    def information_batch(
+        self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers
+    ) -> Array:
+        """I(X;Y|Z) for each X of `width` adjacent columns in `xs`."""
+        sources = np.split(xs, xs.shape[1] // width, axis=1)
+        return np.array([self.information(x, y, z, times, workers).mean() for x in sources])
+
+    def _require_numbers(self, column: Column) -> None:
+        if column.labels:
+            raise TypeError(
+                f"{column.name} holds labels, but {type(self).__name__} needs numbers; "
+                "use the default estimator"
+            )

@@ -1,0 +1,129 @@
+"""What `discover` returns."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._checks import Array
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+
+def optional(library: str) -> Any:
+    """Import a library of the extra `all`."""
+    try:
+        return importlib.import_module(library)
+    except ImportError as error:
+        package = library.partition(".")[0]
+        raise ImportError(f"this needs {package}: pip install {package}") from error
+
+
+def as_table(rows: list[tuple[str, ...]], text_columns: int) -> str:
+    """Align rows of cells: text to the left, then numbers to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if i < text_columns else cell.rjust(width)
+            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+
+
+@dataclass(frozen=True)
+class Link:
+    """`source`, `lag` rows earlier, tells of `target`.
+
+    Attributes
+    ----------
+    source, target : hashable
+        Names of variables.
+    lag : int
+        At lag 0 the link is a dependence: its direction is not inferred.
+    value : float
+        The causation entropy given the target's other parents; under `threshold`, given the
+        parents chosen before it.
+    p_value : float or None
+        Allows for all of the target's candidates. None under `threshold`.
+    n_samples : int
+        The rows behind `value`.
+    """
+
+    source: Hashable
+    target: Hashable
+    lag: int
+    value: float
+    p_value: float | None
+    n_samples: int
+
+
+@dataclass(frozen=True, repr=False)
+class Network:
+    """Who drives whom.
+
+    Attributes
+    ----------
+    names : list
+        The variables: column names, else 0, 1, ...
+    links : list of Link
+        By target, and then most dominant first. Self links are included.
+    unit : str
+        Of the links' values.
+    seed : int
+        Passed as `rng`, it repeats the search.
+    """
+
+    names: list[Hashable]
+    links: list[Link]
+    unit: str
+    seed: int
+
+    def parents(self, target: Hashable) -> list[Link]:
+        """The links into `target`, most dominant first."""
+        if target not in self.names:
+            raise ValueError(f"target {target!r} is not a variable; they are {self.names}")
+        return [link for link in self.links if link.target == target]
+
+    def adjacency(self) -> Array:
+        """``matrix[source, target]``: whether there is a link at any lag."""
+        place = {name: i for i, name in enumerate(self.names)}
+        matrix = np.zeros((len(place), len(place)), bool)
+        for link in self.links:
+            matrix[place[link.source], place[link.target]] = True
+        return matrix
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One row a link."""
+        columns = [field.name for field in fields(Link)]
+        frame: pandas.DataFrame = optional("pandas").DataFrame(
+            map(asdict, self.links), columns=columns
+        )
+        return frame
+
+    def to_networkx(self) -> networkx.MultiDiGraph[Hashable]:
+        """One edge a link, keyed by its lag."""
+        graph: networkx.MultiDiGraph[Hashable] = optional("networkx").MultiDiGraph()
+        graph.add_nodes_from(self.names)
+        for link in self.links:
+            data = {key: value for key, value in asdict(link).items() if value is not None}
+            graph.add_edge(data.pop("source"), data.pop("target"), key=link.lag, **data)
+        return graph
+
+    def __repr__(self) -> str:
+        rows = [("source", "target", "lag", self.unit, "p-value")]
+        for link in self.links:
+            p = "-" if link.p_value is None else f"{link.p_value:.2g}"
+            rows.append((str(link.source), str(link.target), str(link.lag), f"{link.value:.3f}", p))
+        lines = [f"Network of {len(self.names)} variables and {len(self.links)} links"]
+        if self.links:
+            lines.append(as_table(rows, 2))
+        if any(link.lag == 0 for link in self.links):
+            lines.append("A link at lag 0 is a dependence: its direction is not inferred.")
+        return "\n".join(lines)
