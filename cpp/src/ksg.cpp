@@ -146,8 +146,11 @@ std::vector<double> kth_distances(std::array<View<double>, 3> blocks, const KsgO
   find_nearest(
       {tree, tree.points, space, sample.exclusion(), options.k, distances.data(), nullptr, reach},
       execution);
-  require_no_ties(*std::min_element(distances.begin(), distances.end()) > 0);
   return distances;
+}
+
+void require_positive(const std::vector<double>& distances) {
+  require_no_ties(*std::min_element(distances.begin(), distances.end()) > 0);
 }
 
 /// The largest double below a positive one: a closed range with it is an open range with `radius`.
@@ -183,6 +186,7 @@ Estimate ksg_mutual_information(View<double> x, View<double> y, View<double> z,
   std::array<double*, 3> radii{};
   if (two) radii = {&reach(0), &reach(1), &reach(2)};
   std::vector<double> local = kth_distances({xs, ys, zs}, options, sample, radii, execution);
+  if (!two) require_positive(local);
   if (one) std::transform(local.begin(), local.end(), local.begin(), just_below);
   if (!two) radii.fill(local.data());
   const MarginalCounts counts({xs, radii[0]}, {ys, radii[1]}, {zs, radii[2]}, options.minkowski_p,
@@ -192,6 +196,8 @@ Estimate ksg_mutual_information(View<double> x, View<double> y, View<double> z,
   const double inverse_k = 1 / static_cast<double>(options.k);
   for (std::size_t i = 0; i < n; ++i) {
     const std::int32_t n_z = counts.n_z[i], n_xz = counts.n_xz[i], n_yz = counts.n_yz[i];
+    // Algorithm 2's closed counts bear a radius of 0, if it holds no more than the k neighbours.
+    if (local[i] == 0) require_no_ties(static_cast<std::size_t>(std::min(n_xz, n_yz)) == options.k);
     double terms;
     if (!two) {
       terms = psi[n_z + 1] - psi[n_xz + 1] - psi[n_yz + 1] - (one ? 0 : inverse_k);
@@ -217,6 +223,7 @@ Estimate ksg_entropy(View<double> x, View<double> z, const KsgOptions& options,
   }
   std::vector<double> local = kth_distances({xs, zs}, options, sample, {}, execution), in_z;
   if (z.cols() > 0) in_z = kth_distances({zs}, options, sample, {}, execution);
+  require_positive(in_z.empty() ? local : in_z);
   for (std::size_t i = 0; i < local.size(); ++i) {
     local[i] = constant + static_cast<double>(x.cols() + z.cols()) * std::log(local[i]) +
                (in_z.empty() ? sample.digamma[sample.others[i] + 1] - sample.digamma[options.k]

@@ -65,7 +65,7 @@ def _chance(axes: Array, residual: Array) -> float:
 
 
 def _sharpest_line(residual: Array, time: Array) -> tuple[float, float]:
-    """Return the strongest spectral line, as a multiple of what noise reaches, and its frequency."""
+    """Return the sharpest spectral line, as a multiple of what noise reaches, and its frequency."""
     span = int(np.ptp(time)) + 1
     if span < 32 or span > 100 * len(time):
         return 0.0, 0.0

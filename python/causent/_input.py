@@ -115,10 +115,10 @@ def read_all(name: str, data: Any) -> list[Table]:
     """Read an optional argument that is one series or a list of them."""
     if data is None:
         return []
-    if isinstance(data, list | tuple) and (not data or np.ndim(data[0]) > 0):
-        # A list of more rows than columns is one table, not many short series.
-        if not data or len(data) <= len(data[0]):
-            return [read(f"{name}[{i}]", item) for i, item in enumerate(data)]
+    listed = isinstance(data, list | tuple)
+    # A list of more rows than columns is one table, not many short series.
+    if listed and (not data or (np.ndim(data[0]) > 0 and len(data) <= len(data[0]))):
+        return [read(f"{name}[{i}]", item) for i, item in enumerate(data)]
     return [read(name, data)]
 
 

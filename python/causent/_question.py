@@ -47,7 +47,8 @@ class Question:
         least = self.estimator.least_rows(len(terms))
         if len(self.rows) < least:
             raise ValueError(
-                f"only {len(self.rows)} of {recording.timeline.length} rows are usable with lags up "
+                f"only {len(self.rows)} of {recording.timeline.length} rows are usable with lags "
+                "up "
                 f"to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give more "
                 "rows, or shorter histories"
             )

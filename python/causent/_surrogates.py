@@ -41,7 +41,7 @@ def with_replacement(rows: int, rng: Generator) -> Draw:
 
 
 def shifted(trial: Array, rng: Generator) -> Draw:
-    """Rotate each trial. Shifts under 5% of its length, which would keep a real link, are left out."""
+    """Rotate each trial by at least 5% of its length: less would keep a real link."""
     starts, lengths = _runs(trial)
     margins = lengths // 20 + (len(starts) == 1) * (lengths > 2)
 

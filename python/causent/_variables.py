@@ -52,7 +52,8 @@ def _is_ramp(column: Column, timeline: Timeline) -> bool:
     if column.labels or not (even(256) and even(timeline.length)):
         return False
     warn(
-        f"{column.name} changes by the same amount every row, so it is taken for time and gets no links; drop it"
+        f"{column.name} changes by the same amount every row, so it is taken for time and gets no "
+        "links; drop it"
     )
     return True
 

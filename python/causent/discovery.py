@@ -170,7 +170,8 @@ def _require_rows(goal: Goal, recording: Recording) -> None:
     least = max(_LEAST_ROWS + 2 * len(terms), recording.estimator.least_rows(len(terms) + 1))
     if usable < least:
         raise ValueError(
-            f"only {usable} of {recording.timeline.length} rows are usable for {goal.target.name!r}, "
+            f"only {usable} of {recording.timeline.length} rows are usable for "
+            f"{goal.target.name!r}, "
             f"and the search needs {least}; give more rows, longer trials or shorter lags"
         )
 
@@ -193,7 +194,8 @@ def _links(
     for link in links:
         if not isinstance(link, tuple | list) or len(link) not in (2, 3):
             raise TypeError(
-                f"{option} must be a list of (source, target) or (source, target, lag), but holds {link!r}"
+                f"{option} must be a list of (source, target) or (source, target, lag), but holds "
+                f"{link!r}"
             )
         source, target, *lag = link
         _names(option, [source, target], names)
