@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
+from scipy.signal import lfilter
 
 import causent as ce
 from systems import Array, System, autoregression, parents
@@ -109,6 +110,29 @@ def wavy(rng: Generator) -> System:
     return autoregression(rng, 8, 1000, (0.2, 0.6), 1, [lambda v: np.sin(4 * v)], (0.9, 1.2))
 
 
+def shared_noise(rng: Generator) -> System:
+    """Weak linear links between series whose innovations all correlate at 0.5."""
+    noise = rng.normal(size=(1200, 8)) + rng.normal(size=(1200, 1))
+    return autoregression(rng, 8, 1000, (0.2, 0.7), 1, [lambda v: v], (0.2, 0.4), noise=noise)
+
+
+def hidden_driver(rng: Generator) -> System:
+    """All series feel one more, with a short memory, that is not in the table."""
+    noise = rng.normal(size=(1200, 8)) + lfilter([1], [1, -0.2], rng.normal(size=1200))[:, None]
+    return autoregression(rng, 8, 1000, (0.2, 0.7), 1, [lambda v: v], (0.3, 0.5), noise=noise)
+
+
+def lorenz(rng: Generator) -> System:
+    """The three coordinates of a noisy flow, in small steps."""
+
+    def step(state: Array) -> Array:
+        x, y, z = state
+        flow = np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 * z / 3])
+        return state + 0.01 * flow + 0.05 * rng.normal(size=3)
+
+    return _iterate(step, rng.normal(size=3), 2000), {(1, 0), (0, 1), (2, 1), (0, 2), (1, 2)}, 2
+
+
 def _joint(data: Array, combine: Callable[[Array, Array, Array], Array]) -> System:
     """Columns 0 and 1 drive column 6 together, and 2 and 3 drive 7."""
     data[2:, 6] = combine(data[1:-1, 0], data[1:-1, 1], data[2:, 6])
@@ -173,6 +197,9 @@ FAMILIES = [
     heavy_tails,
     cauchy,
     wavy,
+    shared_noise,
+    hidden_driver,
+    lorenz,
     product,
     signs,
     phases,

@@ -4,64 +4,59 @@ Two series that follow the same clock look linked unless the test conditions on 
 shows no sign of the clock cannot be linked through it, and then the test keeps its dimensions.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import scipy
 
 from ._checks import Array
-from ._regression import linear_basis, orthonormal, waves, without
+from ._regression import linear_basis, without
 
 _MOST_PATTERNS = 8
 _MOST_STEPS = 3
 _OVERSAMPLING = 8
+_MEMORY = 4
+# Fitting time to a target that does not follow it biases the test, so each sign must be this rare.
+_LEVEL = 0.005
 
 
-class Clock(NamedTuple):
-    """Columns to condition on, one row a row of the recording."""
+def clock_covariates(y: Array, z: Array, rows: Array, clock: Array) -> Array:
+    """Return the trend, steps and seasons that `y` shows given `z`, as few columns as will do.
 
-    given: Array  # joins Z
-    covariates: Array  # regressed out linearly
-
-    def at(self, rows: Array) -> "Clock":
-        return Clock(self.given[rows], self.covariates[rows])
-
-
-def find_clock(y: Array, z: Array, rows: Array, clock: Array) -> Clock:
-    """Find the clock of `y` given `z`. Both are at `rows`; `clock` is the time of every row."""
-    given, covariates = [np.empty((len(clock), 0))], [np.empty((len(clock), 0))]
-    time = clock[rows]
-    if len(rows) < 30 + 2 * z.shape[1] or np.ptp(time) < 2:
-        return Clock(given[0], covariates[0])
-
-    basis = linear_basis(z)
-    slow = orthonormal(without(basis, waves(time, 4)))[0]
-    residuals = without(basis, y)
-    sizes = without(basis, np.abs(residuals))
-    if min(_chance(slow, column) for column in np.hstack([residuals, sizes]).T) < 0.05:
-        given.append(clock[:, None].astype(float))
-
-    steps = 0
-    for _ in range(min(_MOST_PATTERNS, len(rows) // 30)):
-        basis = linear_basis(z, waves(time, 2), np.hstack(covariates)[rows])
+    `y` and `z` are at `rows`; `clock` is the time of every row, and the result has a row for each.
+    """
+    none = np.empty((len(clock), 0))
+    if len(rows) < 30 + 2 * z.shape[1] or np.ptp(clock[rows]) < 2:
+        return none
+    # The target's own memory would pass for a slow drift.
+    z = np.hstack([z[_MEMORY:], *(y[_MEMORY - lag : -lag] for lag in range(1, _MEMORY + 1))])
+    y, rows = y[_MEMORY:], rows[_MEMORY:]
+    time, most = clock[rows], min(_MOST_PATTERNS, len(rows) // 20)
+    powers = np.polynomial.legendre.legvander(2 * clock / clock.max() - 1, most)[:, 1:]
+    patterns, steps = none, 0
+    for _ in range(most):
+        trend = powers[:, : _degree(y, np.hstack([z, patterns[rows]]), powers[rows])]
+        basis = linear_basis(z, trend[rows], patterns[rows])
         residuals = without(basis, y)
         line, frequency = max(_sharpest_line(column, time) for column in residuals.T)
         step, moment = max(_sharpest_step(column, time, basis) for column in residuals.T)
         if line > 1 and (line > step or steps == _MOST_STEPS):
             phase = 2 * np.pi * frequency * clock
-            covariates.append(np.column_stack([np.cos(phase), np.sin(phase)]))
+            patterns = np.column_stack([patterns, np.cos(phase), np.sin(phase)])
         elif step > 1 and steps < _MOST_STEPS:
-            covariates.append((clock >= moment)[:, None].astype(float))
-            steps += 1
+            patterns, steps = np.column_stack([patterns, clock >= moment]), steps + 1
         else:
             break
-    return Clock(np.hstack(given), np.hstack(covariates))
+    return np.hstack([trend, patterns])
 
 
-def _chance(axes: Array, residual: Array) -> float:
-    """The chance that noise lies as far along the axes as `residual` does."""
-    energy = np.sum((axes.T @ residual) ** 2) / (np.mean(residual**2) + 1e-20)
-    return float(scipy.special.chdtrc(max(axes.shape[1], 1), energy))
+def _degree(y: Array, z: Array, powers: Array) -> int:
+    """Return the degree of the trend: the one that gains most beyond what noise would."""
+    basis = linear_basis(z)
+    residuals = without(basis, y)
+    axes = np.linalg.qr(without(basis, powers))[0]
+    gains = np.cumsum((axes.T @ residuals) ** 2 / (np.mean(residuals**2, axis=0) + 1e-20), axis=0)
+    # The first term must be significant at about _LEVEL, and each further one pay its way.
+    net = gains.max(axis=1) - 5 - 4 * np.arange(1, len(gains) + 1)
+    return int(np.r_[0, net].argmax())
 
 
 def _sharpest_line(residual: Array, time: Array) -> tuple[float, float]:
@@ -84,7 +79,7 @@ def _sharpest_line(residual: Array, time: Array) -> tuple[float, float]:
         before, top, after = power[peak - 1 : peak + 2]
         if top > max(before, after):
             offset = (after - before) / (2 * (2 * top - before - after))
-    return float(ratio[peak] / (1.3 * np.log(20 * span))), (peak + offset) / size
+    return float(ratio[peak] / (1.3 * np.log(span / _LEVEL))), (peak + offset) / size
 
 
 def _sharpest_step(residual: Array, time: Array, basis: Array) -> tuple[float, float]:
@@ -99,4 +94,4 @@ def _sharpest_step(residual: Array, time: Array, basis: Array) -> tuple[float, f
     )
     energy[(np.diff(time[order]) == 0) | (np.minimum(before, len(time) - before) < 5)] = 0
     best = int(energy.argmax())
-    return float(energy[best] / 14), float(time[order][best + 1])
+    return float(energy[best] / 17), float(time[order][best + 1])

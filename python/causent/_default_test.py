@@ -13,6 +13,7 @@ from ._residuals import Residuals
 # Weak links are most often nearly linear. So that the other scores cost the plain correlation
 # little power, each gives away this much, in standard deviations.
 _CURVED_HANDICAP = 0.3
+_SPREAD_HANDICAP = 0.6
 _SHAPELESS_HANDICAP = 0.6
 
 
@@ -42,6 +43,14 @@ class _Scores(NamedTuple):
     two_sided: bool = False
 
 
+class _Standing(NamedTuple):
+    """Each score on the data, and the largest under each surrogate of one kind."""
+
+    observed: Array
+    owners: Array
+    null: Array
+
+
 class DefaultTest:
     """Some sources against one target.
 
@@ -53,51 +62,58 @@ class DefaultTest:
         self._target, self._owners, self._symbols = target, owners, symbols
         missing = np.isnan(x)
         x = np.where(missing, 0, x)
-        residuals, spent = target.regress(x)
+        residuals, self._taken = target.regress(x)
         self._residuals = np.where(missing, np.nan, residuals)
         features = [np.clip(residuals, -4, 4)]
         if not target.linear:
-            features.append(target.regress(np.sqrt(1 + x * x))[0])
+            features.append(target.regress(np.sqrt(1 + residuals**2))[0])
         self._features = np.vstack([np.where(missing, 0, f).T for f in features]).astype(np.float32)
-        # Two residuals both avoid the directions that both fits used. They meet in fewer
-        # dimensions than a residual and a surrogate do, which inflates their correlation.
-        shared = np.minimum(spent, target.spent.max()) / len(x)
-        self._deflation = np.tile(np.sqrt(np.maximum(1 - shared, 0)), len(features))
-        self._drawn: dict[int, list[_Scores]] = {}
+        self._drawn: dict[int, tuple[list[_Scores], Array]] = {}
 
-    def verdict(self, count: int) -> Verdict:
+    def verdict(self, count: int, allowances: Array | None = None) -> Verdict:
         """Judge on `count` surrogates, reusing those of an earlier call.
 
-        A source must stand out from every kind of surrogate that suits the target, so the kind
-        that is hardest on the best source decides.
+        A score counts only as far as it stands out from every kind of surrogate that suits the
+        target, less its source's allowance.
         """
         target = self._target
         kinds = [
             self._analytic(count) if target.linear else self._resampled(0, target.locally, count)
         ]
         kinds += [self._resampled(i + 1, draw, count) for i, draw in enumerate(target.in_time)]
-        best = int(np.min([statistics for statistics, _ in kinds], axis=0).argmax())
-        verdicts = [Verdict(best, float(statistics[best]), null) for statistics, null in kinds]
-        return max(verdicts, key=lambda verdict: (verdict.p_value, -verdict.statistic))
+        owners = kinds[0].owners
+        statistics = np.min([kind.observed for kind in kinds], axis=0)
+        if allowances is not None:
+            statistics -= allowances[owners]
+        best = statistics.argmax()
+        verdicts = [
+            Verdict(int(owners[best]), float(statistics[best]), kind.null) for kind in kinds
+        ]
+        return max(verdicts, key=lambda verdict: verdict.p_value)
 
-    def _analytic(self, count: int) -> tuple[Array, Array]:
+    def _analytic(self, count: int) -> _Standing:
         """Correlations alone, against the quantiles of the largest of so many normal scores."""
-        scores = list(self._correlations(np.arange(len(self._residuals))[None], observed=True))
-        statistics = self._by_owner([s._replace(values=np.abs(s.values)) for s in scores])[:, 0]
-        shares = (np.arange(1, count + 1) / (count + 1)) ** (1 / sum(len(s.values) for s in scores))
-        return statistics, -scipy.special.ndtri((1 - shares) / 2)
+        scores = list(self._correlations(np.arange(len(self._residuals))[None]))
+        owners = np.concatenate([s.owners for s in scores])
+        observed = np.abs(np.concatenate([s.values[:, 0] for s in scores]))
+        shares = (np.arange(1, count + 1) / (count + 1)) ** (1 / len(owners))
+        deflation = self._deflation(np.ones(len(self._taken)))
+        return _Standing(
+            observed * deflation[owners], owners, -scipy.special.ndtri((1 - shares) / 2)
+        )
 
-    def _resampled(self, kind: int, draw: _surrogates.Draw, count: int) -> tuple[Array, Array]:
-        drawn = self._drawn.get(kind, [])
+    def _resampled(self, kind: int, draw: _surrogates.Draw, count: int) -> _Standing:
+        drawn, deflation = self._drawn.get(kind, ([], np.empty(0)))
         done = drawn[0].values.shape[1] if drawn else 0
         for size in _surrogates.batches(count + 1 - done, len(self._residuals)):
             rows, observed = draw(size), not drawn
             if observed:
+                sample = self._target.values[rows[:16].T].reshape(rows.shape[1], -1)
+                deflation = self._deflation(
+                    np.mean((self._target.regression.basis.T @ sample) ** 2, axis=1)
+                )
                 rows[0] = np.arange(rows.shape[1])
-            scores = [
-                *self._correlations(rows, observed),
-                *self._shapeless(rows, observed, kind == 0),
-            ]
+            scores = [*self._correlations(rows), *self._shapeless(rows, observed, kind == 0)]
             drawn = (
                 scores
                 if observed
@@ -106,11 +122,23 @@ class DefaultTest:
                     for old, new in zip(drawn, scores, strict=True)
                 ]
             )
-        self._drawn[kind] = drawn
-        statistics = self._by_owner([_standardised(scores) for scores in drawn])
-        return statistics[:, 0], statistics[:, 1:].max(axis=0)
+        self._drawn[kind] = drawn, deflation
+        table = np.vstack([_standardised(scores, deflation) for scores in drawn])
+        owners = np.concatenate([scores.owners for scores in drawn])
+        return _Standing(table[:, 0], owners, table[:, 1:].max(axis=0))
 
-    def _correlations(self, rows: Array, observed: bool) -> Iterator[_Scores]:
+    def _deflation(self, energies: Array) -> Array:
+        """Return the factor that makes each source's scores comparable with surrogates'.
+
+        Two residuals both avoid the axes that both fits took, so they meet in fewer dimensions
+        than a residual and a surrogate do. `energies` are the surrogates' along each axis.
+        """
+        shared = energies @ np.minimum(self._taken, self._target.taken.max(axis=1, keepdims=True))
+        most = np.zeros(self._owners.max() + 1)
+        np.maximum.at(most, self._owners, shared / len(self._residuals))
+        return np.sqrt(np.maximum(1 - most, 0))
+
+    def _correlations(self, rows: Array) -> Iterator[_Scores]:
         """Correlate the sources and their sizes with the residual and its size.
 
         Each is studentised, so that a variance that changes with Z does not pass for a link.
@@ -125,10 +153,8 @@ class DefaultTest:
                 sums = (self._features @ y.T).astype(float)
                 y *= y
                 values = sums / np.sqrt(squares @ y.T + 1e-20)
-                if observed:
-                    values[:, 0] *= self._deflation
                 for part in range(len(values) // width):
-                    handicap = _CURVED_HANDICAP * (curved + part)
+                    handicap = _CURVED_HANDICAP * part + _SPREAD_HANDICAP * curved
                     yield _Scores(values[part * width :][:width], self._owners, handicap, True)
 
     def _shapeless(self, rows: Array, observed: bool, local: bool) -> Iterator[_Scores]:
@@ -151,27 +177,20 @@ class DefaultTest:
             within = _surrogates.within_states(z, target.rng, workers)(len(rows))
             rows = np.vstack([rows[:1], within[1:]]) if observed else within
         x, ys = self._symbols, _core.joint_states(y).take(rows).T
-        for width in {1, x.shape[1] if lone else 1} - {0}:
+        for width in [1, x.shape[1]] if lone and x.shape[1] > 1 else [1]:
             values = _core.symbol_mutual_information_batch(x, width, ys, 1, z, workers)
             yield _Scores(values, self._owners[: x.shape[1] : width], _SHAPELESS_HANDICAP)
 
-    def _by_owner(self, all_scores: list[_Scores]) -> Array:
-        """Return each source's best score, for each version of the target."""
-        values = np.vstack([scores.values - scores.handicap for scores in all_scores])
-        owners = np.concatenate([scores.owners for scores in all_scores])
-        order = np.argsort(owners, kind="stable")
-        return np.maximum.reduceat(
-            values[order], np.flatnonzero(np.diff(owners[order], prepend=-1))
-        )
 
-
-def _standardised(scores: _Scores) -> _Scores:
+def _standardised(scores: _Scores, deflation: Array) -> Array:
     """Measure each value against all the others in its row.
 
     That treats the data and the surrogates alike, and a strong link does not saturate its score.
     """
-    values, count = scores.values, scores.values.shape[1]
+    values, count = scores.values.copy(), scores.values.shape[1]
+    values -= values[:, 1:].mean(axis=1, keepdims=True)
+    values[:, 0] *= deflation[scores.owners]
     centred = values - values.mean(axis=1, keepdims=True)
     z = centred / (centred.std(axis=1, keepdims=True) + 1e-9)
     z *= np.sqrt(max(count - 2, 1) / np.maximum(count - 1 - z * z, 1e-6))
-    return scores._replace(values=np.abs(z) if scores.two_sided else z)
+    return np.asarray((np.abs(z) if scores.two_sided else z) - scores.handicap)

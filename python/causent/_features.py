@@ -14,6 +14,7 @@ from ._checks import Array
 from ._embedding import Term, embed
 from ._input import Column
 from ._question import Recording
+from ._regression import linear_basis, without
 from .estimators import Discrete, Gaussian
 
 _HEAVY_KURTOSIS = 3
@@ -27,6 +28,7 @@ class Features:
         self.recording = recording
         self.linear = isinstance(recording.estimator, Gaussian)
         self._tamed = {column: _tamed(column) for column in dict.fromkeys(columns)}
+        self._surprises: dict[Column, Array] = {}
         self._shapes: dict[Column, Array] = {}
 
     def embed(self, terms: Sequence[Term], rows: Array) -> Array:
@@ -40,6 +42,16 @@ class Features:
                 self._shapes[column] = shapes(self._tamed[column]).T.astype(np.float32, order="C")
         series = [(shape, lag) for column, lag in terms for shape in self._shapes[column]]
         return embed(series, rows, np.float32)
+
+    def surprises(self, columns: Sequence[Column], rows: Array) -> Array:
+        """Return what each column's last few values do not linearly predict; 0 where missing."""
+        for column in columns:
+            if column not in self._surprises:
+                values = np.nan_to_num(self._tamed[column])
+                past = np.column_stack([np.r_[np.zeros(lag), values[:-lag]] for lag in (1, 2, 3)])
+                left = unit(without(linear_basis(past), values))[:, 0].clip(-4, 4)
+                self._surprises[column] = np.where(np.isnan(self._tamed[column]), 0, left)
+        return embed([(self._surprises[column], 0) for column in columns], rows)
 
     def symbols(self, terms: Sequence[Term], rows: Array) -> Array | None:
         """Return the terms' symbols, if the recording is one of symbols."""

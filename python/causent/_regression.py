@@ -3,6 +3,8 @@
 I(X - f(Z); Y - g(Z) | Z) = I(X;Y|Z) for any f and g, and a test on residuals is far less biased.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ._checks import Array
@@ -10,6 +12,8 @@ from ._checks import Array
 # Generalised cross-validation counts degrees of freedom this many times, against overfitting.
 _CAUTION = 1.4
 _PENALTIES = np.logspace(-9, 1, 21)
+_COLLINEAR = 0.3
+_JUMP_ROWS = 8
 
 
 def orthonormal(columns: Array) -> tuple[Array, Array]:
@@ -40,52 +44,64 @@ def waves(position: Array, count: int) -> Array:
 
 
 class Regression:
-    """Least squares, then ridge on curves in each of Z's columns, then ridge on bumps in all.
+    """Least squares on `covariates`, then ridge on each stage's columns.
 
     Each stage is orthogonal to those before it, and each regressed column picks its own penalties.
-    `covariates` enter linearly only.
     """
 
-    def __init__(self, z: Array, covariates: Array, curved: bool, rng: np.random.Generator) -> None:
-        self.linear = self._basis = linear_basis(z, covariates)
+    def __init__(self, covariates: Array, stages: Sequence[Array]) -> None:
+        self.linear = self.basis = linear_basis(covariates)
         self._stages: list[tuple[slice, Array]] = []
-        if curved and z.shape[1] > 0 and len(z) >= 4 * (self.linear.shape[1] + 2):
-            self._add_stage(_curves(z))
-            if z.shape[1] > 1:
-                self._add_stage(_bumps(z, rng))
+        for columns in stages:
+            self._add_stage(columns)
 
     def _add_stage(self, columns: Array) -> None:
-        axes, energies = orthonormal(without(self._basis, columns))
+        axes, energies = orthonormal(without(self.basis, columns))
         if len(energies):
-            first = self._basis.shape[1]
+            first = self.basis.shape[1]
             # The share of each axis that the fit leaves, for each penalty; last, no fit at all.
             left = 1 / (1 + energies / (energies.max() * _PENALTIES[:, None]))
             self._stages.append(
                 (slice(first, first + len(energies)), np.vstack([left, left[:1] ** 0]))
             )
-            self._basis = np.hstack([self._basis, axes])
+            self.basis = np.hstack([self.basis, axes])
 
     def residuals(self, values: Array) -> tuple[Array, Array]:
-        """Return the residuals, and the degrees of freedom spent on each column."""
+        """Return the residuals, and the share of each axis's energy that each column's fit took."""
         rows, linear = len(values), self.linear.shape[1]
-        weights = self._basis.T @ values
+        weights = self.basis.T @ values
         error = np.einsum("ij,ij->j", values, values) - np.sum(weights[:linear] ** 2, axis=0)
-        spent = np.full(values.shape[1], float(linear))
+        kept = np.zeros_like(weights)
         for axes, left in self._stages:
             errors = np.maximum(error - (1 - left**2) @ weights[axes] ** 2, 0)
-            freedom = spent + (1 - left).sum(axis=1)[:, None]
+            freedom = (1 - kept[: axes.start]).sum(axis=0) + (1 - left).sum(axis=1)[:, None]
             cost = (errors + 1e-12 * rows) / np.maximum(rows - _CAUTION * freedom, 1e-3) ** 2
             best = cost.argmin(axis=0)
             error = errors[best, np.arange(len(best))]
-            spent += (1 - left**2).sum(axis=1)[best]
-            weights[axes] *= 1 - left[best].T
-        return values - self._basis @ weights, spent
+            kept[axes] = left[best].T
+        return values - self.basis @ (weights * (1 - kept)), 1 - kept**2
 
 
-def _curves(z: Array) -> Array:
+def spread_out(z: Array) -> tuple[Array, Array]:
+    """Replace each column that the ones before it nearly give by its own contribution.
+
+    Distances between raw lags of a slow series ignore its changes, which are often what matters.
+    Return the columns, and which were replaced.
+    """
+    z = z.copy(order="F")
+    gram = z.T @ z / len(z) + 1e-6 * np.eye(z.shape[1])
+    factor = np.linalg.cholesky(gram)
+    replaced = np.diag(factor) ** 2 < _COLLINEAR
+    if replaced.any():
+        own = np.arcsinh(z @ np.linalg.inv(factor)[replaced].T)
+        z[:, replaced] = own / np.maximum(own.std(axis=0), 0.1)
+    return z, replaced
+
+
+def curves(z: Array) -> Array:
     """Squares and cubes, and cosines that the ridge shrinks harder the faster they wave."""
     rows, dims = z.shape
-    count = int(np.clip(min(rows / 8, 120) // dims, 1, 4 * rows ** (1 / 5)))
+    count = int(np.clip(min(rows / 8, 120) // dims, 1, 6 * rows ** (1 / 5)))
     decay = np.arange(1, count + 1) ** -1.5
     squares = z * z
     return np.hstack(
@@ -93,7 +109,7 @@ def _curves(z: Array) -> Array:
     )
 
 
-def _bumps(z: Array, rng: np.random.Generator) -> Array:
+def bumps(z: Array, rng: np.random.Generator) -> Array:
     """Gaussian bumps on rows drawn at random."""
     rows, dims = z.shape
     centres = z[rng.choice(rows, min(rows // 8, 10 + 25 * dims, 150), replace=False)]
@@ -101,5 +117,27 @@ def _bumps(z: Array, rng: np.random.Generator) -> Array:
     exponent -= np.sum(z * z, axis=1)[:, None]
     exponent -= np.sum(centres * centres, axis=1)
     exponent /= 1.4 * dims
-    bumps: Array = np.exp(exponent, out=exponent)
-    return bumps
+    heights: Array = np.exp(exponent, out=exponent)
+    return heights
+
+
+def jumps(z: Array, residuals: Array) -> list[Array]:
+    """Return a step for each place along a column of `z` where a residual plainly leaps."""
+    found: list[Array] = []
+    side = _JUMP_ROWS
+    for column in z.T if len(z) >= 10 * side else ():
+        order = np.argsort(column)
+        ordered, along = column[order], residuals[order]
+        sums = np.cumsum(along, axis=0)
+        leaps = np.abs(sums[2 * side :] - 2 * sums[side:-side] + sums[: -2 * side]).max(axis=1)
+        steps = np.abs(np.diff(along, axis=0)).max(axis=1)
+        leaps /= np.sqrt(side * np.mean(steps**2)) + 1e-12
+        leaps[np.diff(ordered)[side : len(z) - side] == 0] = 0
+        for _ in range(4):
+            at = int(leaps.argmax())
+            if leaps[at] < 6:
+                break
+            leaps[max(0, at - 3 * side) : at + 3 * side] = 0
+            at += side - 2 + int(steps[at + side - 2 : at + side + 3].argmax())
+            found.append(column > ordered[at])
+    return found

@@ -8,11 +8,11 @@ import scipy
 
 from . import _surrogates
 from ._checks import Array
-from ._clock import Clock, find_clock
+from ._clock import clock_covariates
 from ._core import Workers
 from ._embedding import Term
 from ._features import Features, unit
-from ._regression import Regression, waves, without
+from ._regression import Regression, bumps, curves, jumps, spread_out, without
 
 # In a deterministic system a residual is only the fit's own error, which other series may share.
 # Noise of this share of the linear residual's spread drowns it.
@@ -30,32 +30,40 @@ class Residuals:
         target: Sequence[Term],
         given: Sequence[Term],
         rows: Array,
-        clock: Clock | None,
+        clock: Array | None,
         rng: np.random.Generator,
         workers: Workers,
     ) -> None:
         self.rows, self.rng, self.workers, self.linear = rows, rng, workers, features.linear
         self.timeline = features.recording.timeline
         y, z = features.embed(target, rows), unit(features.embed(given, rows))
-        self.clock = clock or find_clock(y, z, rows, self.timeline.clock)
-        time, covariates = unit(self.clock.given[rows]), self.clock.covariates[rows]
-        self.z = np.hstack([z, time])
-        if self.linear and time.shape[1]:
-            covariates = np.hstack([covariates, waves(time[:, 0], min(8, len(rows) // 15))])
-        self.regression = Regression(self.z, covariates, not self.linear, rng)
-        self.values, self.spent = self.regress(y)
+        self.clock = clock_covariates(y, z, rows, self.timeline.clock) if clock is None else clock
+        linear, stages = np.hstack([z, self.clock[rows]]), []
+        self.z, replaced = spread_out(z)
+        if not self.linear and len(rows) >= 4 * (linear.shape[1] + 3) and z.size:
+            stages.append(curves(np.hstack([z, self.z[:, replaced]])))
+            if self.z.shape[1] > 1:
+                stages.append(bumps(self.z, rng))
+        self.regression = Regression(linear, stages)
+        self.values, self.taken = self.regress(y)
+        for _ in range(0 if self.linear else 2):
+            if not (steps := jumps(z, self.values)):
+                break
+            linear = np.column_stack([linear, *steps])
+            self.regression = Regression(linear, stages)
+            self.values, self.taken = self.regress(y)
         self.level = np.clip(self.values, -_CLIP, _CLIP)
         self.size = self.regression.residuals(np.abs(self.level))[0]
         self.symbols = features.symbols(target, rows), features.symbols(given, rows)
 
     def regress(self, values: Array) -> tuple[Array, Array]:
-        """Return floored, standardised residuals, and the degrees of freedom spent on each."""
-        residuals, spent = self.regression.residuals(values)
+        """Return floored, standardised residuals, and what each fit took of each axis."""
+        residuals, taken = self.regression.residuals(values)
         floor = np.full(values.shape[1], 1e-7)
         if not self.linear:
             floor += _FLOOR * without(self.regression.linear, values).std(axis=0)
         residuals += floor * np.sqrt(12) * (self.rng.random(values.shape) - 0.5)
-        return residuals / residuals.std(axis=0), spent
+        return residuals / residuals.std(axis=0), taken
 
     @cached_property
     def locally(self) -> _surrogates.Draw:
@@ -65,14 +73,18 @@ class Residuals:
     @cached_property
     def in_time(self) -> list[_surrogates.Draw]:
         """Surrogates that keep the residual's structure in time, where it may have any."""
-        trial = self.timeline.trial[self.rows]
+        trial, clock = self.timeline.trial[self.rows], self.timeline.clock[self.rows]
         draws = []
+        clustered = _autocorrelated(self.size, trial)
         # With no Z nothing has taken the target's memory out, and that may be nonlinear.
         unchecked = self.z.shape[1] == 0 and not self.linear
-        if unchecked or _autocorrelated(np.hstack([self.level, self.size]), trial):
+        if clustered or unchecked or _autocorrelated(self.level, trial):
             draws.append(_surrogates.shifted(trial, self.rng))
+        if clustered and not self.linear:  # calm and wild stretches may be shared with a source
+            when = np.hstack([self.z, unit(self.rows[:, None])])
+            draws.append(_surrogates.among_neighbours(when, self.rng, self.workers))
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
-            draws.append(_surrogates.across_trials(trial, self.timeline.clock[self.rows], self.rng))
+            draws.append(_surrogates.across_trials(trial, clock, self.rng))
         return draws
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from . import _synergy
 from ._checks import Array
-from ._clock import Clock
 from ._core import Workers
 from ._default_test import DefaultTest, Verdict
 from ._embedding import Term, complete, history
@@ -25,6 +24,8 @@ _MARGIN = 2.0
 _SINGLES, _PAIRS = 0.9, 0.1
 # Above this correlation between adjacent lags, their difference is a candidate too.
 _SLOW = 0.8
+# The share of a same-time correlation, beyond chance, that a lagged score must exceed.
+_ECHO = 0.2
 
 
 class Parent(NamedTuple):
@@ -89,7 +90,7 @@ class Search:
         self._many = 64 * math.ceil(max(4, 0.1 / alpha)) - 1
         # Reported only if it is a candidate and earns it, but always conditioned on.
         self._memory = goal.target._replace(lag=1)
-        self._clock: Clock | None = None
+        self._clock: Array | None = None
         self._singles = {
             parent: _Option((parent,), features.embed(terms_of([parent]), goal.rows))
             for parent in goal.candidates + goal.required
@@ -160,11 +161,29 @@ class Search:
         test = DefaultTest(
             target, x, owners, self._features.symbols(terms_of(singles), target.rows)
         )
+        allowances = self._allowances(target, options)
         if not settle and (target.in_time or not target.linear):
-            verdict = test.verdict(_FEW)
+            verdict = test.verdict(_FEW, allowances)
             if verdict.statistic > _MARGIN + (verdict.null if bar is None else bar).max():
                 return verdict._replace(null=np.resize(verdict.null, self._many))
-        return test.verdict(self._many)
+        return test.verdict(self._many, allowances)
+
+    def _allowances(self, target: Residuals, options: list[_Option]) -> Array:
+        """Return how much of each option's score a hidden common driver would explain.
+
+        Such a driver shows as a source and a target that are surprised at the same moments. If it
+        has any memory, it leaves a faint lagged dependence too, which is no link.
+        """
+        lagged = [
+            [c for p in option.parents if p.lag and p.name != self._memory.name for c in p.columns]
+            for option in options
+        ]
+        columns = list(dict.fromkeys(column for some in lagged for column in some))
+        surprises = self._features.surprises(columns, target.rows)
+        scores = np.abs(surprises.T @ target.level) / np.sqrt(len(target.rows))
+        shared = dict(zip(columns, scores.max(axis=1), strict=True))
+        most = np.array([max(map(shared.__getitem__, some), default=0.0) for some in lagged])
+        return _ECHO * np.maximum(most - 3, 0)
 
     def _among(self, target: Residuals) -> Array | slice:
         """Return where the target's rows lie among the goal's."""

@@ -15,7 +15,7 @@ from ._core import Workers
 Draw = Callable[[int], Array]
 Generator = np.random.Generator
 
-NEIGHBOURS = 5
+NEIGHBOURS = 8
 
 
 def within_states(symbols: Array, rng: Generator, workers: Workers) -> Draw:

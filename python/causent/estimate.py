@@ -105,5 +105,5 @@ class Estimate:
         return format(self.value, spec) if spec else repr(self)
 
     def __repr__(self) -> str:
-        kind = type(self.estimator).__name__
-        return f"{self.measure} = {self.value:.4g} {unit_name(self._nats)} ({kind}, {self.n_samples} samples)"
+        kind, unit = type(self.estimator).__name__, unit_name(self._nats)
+        return f"{self.measure} = {self.value:.4g} {unit} ({kind}, {self.n_samples} samples)"
