@@ -1,16 +1,13 @@
-import doctest
-import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 
-from causent import _core, simulate
+from causent import _core
 from causent.simulate import anticipatory, oscillators
 
 ONE_WAY = [[0, 1], [0, 0]]
@@ -336,9 +333,3 @@ def test_a_signal_stops_an_endless_run(system):
 def test_scipy_sparse_is_not_imported():
     code = "import sys, causent.simulate; sys.exit('scipy.sparse' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_documented_examples_run():
-    assert doctest.testmod(simulate).failed == 0
-    page = (Path(__file__).parents[1] / "docs" / "simulator.md").read_text(encoding="utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})

@@ -1,0 +1,112 @@
+"""Small seeded versions of the commands in bench/."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import accuracy
+import awkward
+import calibration
+import cases
+import causent as ce
+import other_systems
+import recordings
+import systems
+from runs import cross_links
+
+
+def name(function):
+    return function.__name__
+
+
+def most_by_chance(runs, rate=0.05):
+    return binom.ppf(0.995, runs, rate)
+
+
+@pytest.mark.parametrize("family", systems.FAMILIES, ids=name)
+def test_benchmark_families_are_recovered(family):
+    assert np.mean([accuracy.score(family, seed)[0] for seed in (11, 12)]) >= 0.92
+
+
+@pytest.mark.parametrize("family", other_systems.FAMILIES, ids=name)
+def test_other_systems_are_recovered(family):
+    _, false, missed = accuracy.score(family, 11)
+    assert false <= 2
+    assert missed <= 1
+
+
+def test_unlinked_series_gain_no_more_links_than_alpha_allows():
+    assert sum(accuracy.score(systems.unlinked, seed)[1] for seed in range(10)) <= most_by_chance(
+        100
+    )
+
+
+@pytest.mark.parametrize("case", cases.UNLINKED, ids=name)
+def test_default_test_holds_its_level(case):
+    assert sum(calibration.rejects(case, seed) for seed in range(60)) <= most_by_chance(60)
+
+
+@pytest.mark.parametrize("case", cases.LINKED, ids=name)
+def test_default_test_finds_weak_links(case):
+    assert sum(calibration.rejects(case, seed) for seed in range(60)) >= 48
+
+
+@pytest.mark.parametrize("case", awkward.UNLINKED, ids=name)
+def test_awkward_recordings_gain_no_links(case):
+    forward, backward, single = np.sum([recordings.outcomes(case, s) for s in range(15)], axis=0)
+    assert forward + backward <= most_by_chance(30)
+    assert single <= most_by_chance(15)
+
+
+@pytest.mark.parametrize("case", awkward.LINKED, ids=name)
+def test_awkward_recordings_keep_their_links(case):
+    assert all(recordings.outcomes(case, seed)[0] for seed in range(5))
+
+
+@pytest.mark.parametrize(
+    ("coupling", "epsilon", "blink"),
+    [
+        (systems.CHAIN, 0.2, 1),
+        (systems.CHAIN, 0.4, 1),
+        (systems.DOMINANCE, 0.8, 1),
+        (systems.DOMINANCE, 0.9, 1),
+        (systems.DOMINANCE, 0.93, 1),
+        (systems.CHAIN, 0.4, 0.5),
+        (systems.CHAIN, 0.4, 0.9),
+        (systems.DOMINANCE, 0.9, 0.95),
+    ],
+)
+def test_the_papers_networks_are_recovered_with_no_z_to_x(coupling, epsilon, blink):
+    true = {(int(source), int(target)) for target, source in np.argwhere(coupling)}
+    runs = [
+        systems.oscillators(coupling, epsilon, 2000, np.random.default_rng(s), blink)
+        for s in range(3)
+    ]
+    found = [cross_links(ce.discover(data, rng=0)) for data in runs]
+    assert all(links >= true for links in found)
+    assert sum(links == true for links in found) >= 2
+
+
+@pytest.mark.parametrize("estimator", ["ksg", "binned", "ordinal", "gaussian"])
+def test_each_estimator_finds_links_and_holds_the_false_link_rate(estimator):
+    false = missed = 0
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        data, true, _ = systems.autoregression(
+            rng, 5, 500, (0.3, 0.9), 1, [lambda v: v], (0.4, 0.6)
+        )
+        found = cross_links(ce.discover(data, max_lag=2, estimator=estimator, rng=seed))
+        false, missed = false + len(found - true), missed + len(true - found)
+    assert false <= most_by_chance(60)
+    assert missed == 0
+
+
+@pytest.mark.parametrize("alphabet", [2, 5, 12])
+@pytest.mark.parametrize("stay", [0, 0.9])
+def test_unlinked_symbols_hold_the_false_link_rate(alphabet, stay):
+    false = 0
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        moves = rng.integers(alphabet, size=(500, 5)) * (rng.random((500, 5)) >= stay)
+        false += len(cross_links(ce.discover(moves.cumsum(0) % alphabet, max_lag=2, rng=seed)))
+    assert false <= most_by_chance(50)

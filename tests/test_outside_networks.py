@@ -1,0 +1,28 @@
+"""Networks in other people's data."""
+
+import numpy as np
+import pandas as pd
+
+import causent as ce
+import systems
+from runs import cross_links
+
+
+def test_danube_flows_from_kempten_to_dillingen(outside_data):
+    gauges = pd.read_csv(outside_data / "danube" / "discharge.csv")
+    found = [cross_links(ce.discover(gauges, max_lag=2, rng=seed)) for seed in range(5)]
+    assert all(("kempten", "dillingen") in links for links in found)
+    assert sum(len(links) == 1 for links in found) >= 4
+
+
+def test_assaad_structures(outside_data):
+    scores = []
+    for folder in (outside_data / "assaad").iterdir():
+        edges = pd.read_csv(folder / "edges.csv").query("cause != effect")
+        true = set(zip(edges.cause, edges.effect, strict=True))
+        for path in sorted(folder.glob("data_*.csv")):
+            network = ce.discover(pd.read_csv(path), max_lag=2, rng=0)
+            assert "time_index" not in network.names
+            scores.append(systems.f1(cross_links(network), true))
+    assert len(scores) == 20
+    assert np.mean(scores) >= 0.88

@@ -1,0 +1,80 @@
+"""Threads, fork, Ctrl-C and instruction sets."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import threadpoolctl
+
+import causent as ce
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+
+PRELUDE = """
+import os, signal, threading, numpy as np, causent as ce
+data = np.random.default_rng(0).normal(size=(3000, 3))
+data[1:, 1] += data[:-1, 0] ** 2
+def job():
+    estimate = ce.transfer_entropy(*data.T[:2], workers=2)
+    return estimate.value, ce.discover(data, rng=0, workers=2).links
+"""
+
+
+def run(script, **environment):
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
+    env = os.environ | environment
+    return subprocess.run(
+        command, env=env, check=True, timeout=120, capture_output=True, text=True
+    ).stdout
+
+
+def test_python_threads_get_the_same_values_and_blas_is_restored():
+    data = np.random.default_rng(0).normal(size=(800, 3)).cumsum(axis=1)
+    data[:, 1] = np.roll(data[:, 1], 1)
+    expected, before = ce.discover(data, rng=0), threadpoolctl.threadpool_info()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda _: ce.discover(data, rng=0), range(6))) == [expected] * 6
+    assert threadpoolctl.threadpool_info() == before
+
+
+@posix
+def test_a_forked_child_works_after_a_threaded_call():
+    script = """
+    expected = job()
+    if (child := os.fork()) == 0:
+        os._exit(0 if job() == expected else 1)
+    print(os.waitpid(child, 0)[1])
+    """
+    assert run(script) == "0\n"
+
+
+@posix
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ce.mutual_information(big[:, :10], big[:, 10:], workers=workers)",
+        "ce.transfer_entropy(*data.T[:2], workers=workers).statistical_test(10**6, 'local')",
+        "ce.discover(big[:20000], max_lag=10, alpha=1e-5, workers=workers)",
+    ],
+)
+def test_ctrl_c_ends_a_long_call_and_the_next_works(call, workers):
+    """Each call would run far past the timeout."""
+    script = f"""
+    workers, big = {workers}, np.random.default_rng(0).normal(size=(400_000, 20))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    try:
+        {call}
+    except KeyboardInterrupt:
+        print(ce.transfer_entropy(*data.T[:2], workers=workers).value > 0.1)
+    """
+    assert run(script) == "True\n"
+
+
+def test_the_baseline_instructions_give_the_same_network():
+    assert run("print(job())", CAUSENT_SIMD="baseline") == run("print(job())")
