@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "random.hpp"
 #include "require.hpp"
@@ -91,8 +92,13 @@ Sample::Sample(std::size_t rows, std::initializer_list<View<double>> tables,
     while (times_[i] - times_[first] > window_) ++first;
     while (last < rows && times_[last] - times_[i] <= window_) ++last;
     others[i] = static_cast<std::int32_t>(rows - (last - first));
-    require(static_cast<std::size_t>(others[i]) >= options.k,
-            "a row has fewer than k others outside its Theiler window");
+  }
+  const auto fewest = static_cast<std::size_t>(*std::min_element(others.begin(), others.end()));
+  if (fewest < options.k) {
+    throw std::invalid_argument(
+        "a Theiler window of " + std::to_string(options.theiler) + " leaves one of the " +
+        std::to_string(rows) + " rows only " + std::to_string(fewest) + " neighbours, but k is " +
+        std::to_string(options.k) + "; give more rows, or lower theiler or k");
   }
 
   digamma.assign(rows + 2, -HUGE_VAL);
