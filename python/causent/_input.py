@@ -187,9 +187,12 @@ def _unpack(name: str, series: Any) -> tuple[Array, Array]:
         missing, values = np.zeros(len(series), bool), series
 
     if values.dtype.kind in "fMmO":
-        absent = values != values
         if values.dtype.kind == "O":
-            absent |= np.array([value is None for value in values], bool)
+            na = getattr(sys.modules.get("pandas"), "NA", None)  # it refuses to be compared
+            absent = np.array([value is None or value is na for value in values], bool)
+            np.not_equal(values, values, out=absent, where=~absent)
+        else:
+            absent = values != values
         if absent.any():
             missing = missing.copy()
             missing[~missing] = absent
