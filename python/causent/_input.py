@@ -111,13 +111,15 @@ def read(name: str, data: Any) -> Table:
     return Table(name, variables, clocks[0] if clocks else None, index)
 
 
-def read_all(name: str, data: Any) -> list[Table]:
-    """Read an optional argument that is one series or a list of them."""
+def read_all(name: str, data: Any, rows: int | None = None) -> list[Table]:
+    """Read an optional argument that is one series or a list of them, each of `rows` rows."""
     if data is None:
         return []
     listed = isinstance(data, list | tuple)
-    # A list of more rows than columns is one table, not many short series.
-    if listed and (not data or (np.ndim(data[0]) > 0 and len(data) <= len(data[0]))):
+    if listed and data:
+        # A list of more rows than columns is one table, unless its items are as long as a series.
+        listed = np.ndim(data[0]) > 0 and (len(data) <= len(data[0]) or len(data[0]) == rows)
+    if listed:
         return [read(f"{name}[{i}]", item) for i, item in enumerate(data)]
     return [read(name, data)]
 

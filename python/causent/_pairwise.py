@@ -137,7 +137,8 @@ def pairwise(
         raise ValueError(
             "mutual information uses no past of the target, so leave out dest_hist_len"
         )
-    table, drivers = read("data", data), read_all("cond", cond)
+    table = read("data", data)
+    drivers = read_all("cond", cond, table.rows)
     names, lags = list(table.variables), lags_of(lags, table.rows)
     known = [term for driver in drivers for term in history(driver.columns, int(transfer))]
     columns = table.columns + [column for column, _ in known]

@@ -61,7 +61,8 @@ def entropy(
     >>> ce.entropy([0, 1, 2, 3], cond=[0, 0, 1, 1], base=2)
     entropy = 1 bits (Discrete, 4 samples)
     """
-    table, given = read("x", x), read_all("cond", cond)
+    table = read("x", x)
+    given = read_all("cond", cond, table.rows)
     return _entropy(
         "entropy",
         [table, *given],
@@ -121,7 +122,8 @@ def mutual_information(
     >>> ce.mutual_information(a, b, cond=[0, 1, 1, 0], base=2)
     mutual information = 1 bits (Discrete, 4 samples)
     """
-    first, second, given = read("x", x), read("y", y), read_all("cond", cond)
+    first, second = read("x", x), read("y", y)
+    given = read_all("cond", cond, first.rows)
     terms = _now([first]), _now([second]), _now(given)
     return _information(
         "mutual information",
@@ -200,7 +202,8 @@ def transfer_entropy(
     >>> ce.transfer_entropy(x, y, base=2)
     transfer entropy = 0.8113 bits (Discrete, 8 samples)
     """
-    driver, driven, given = read("source", source), read("dest", dest), read_all("cond", cond)
+    driver, driven = read("source", source), read("dest", dest)
+    given = read_all("cond", cond, driven.rows)
     terms = (
         _past(driver, "src_hist_len", src_hist_len, step_size, "prop_time", prop_time),
         _now([driven]),
@@ -244,7 +247,8 @@ def causation_entropy(
     >>> ce.transfer_entropy(z, x).value > 0.5, ce.causation_entropy(z, x, cond=[x, y]).value > 0.05
     (True, False)
     """
-    driver, driven, given = read("source", source), read("dest", dest), read_all("cond", cond)
+    driver, driven = read("source", source), read("dest", dest)
+    given = read_all("cond", cond, driven.rows)
     terms = (
         _past(driver, "src_hist_len", src_hist_len, step_size, "prop_time", prop_time),
         _now([driven]),
