@@ -30,7 +30,7 @@ class Recording:
 
 
 class Question:
-    """Embedded X, Y and Z. X loses the columns that can tell nothing, and may end up empty."""
+    """Embedded X, Y and Z. X and Z lose the columns that can tell nothing, and may end up empty."""
 
     def __init__(
         self,
@@ -53,6 +53,9 @@ class Question:
                 "rows, or shorter histories"
             )
         x, self.y, self.z = (recording.embed(part, self.rows) for part in (source, target, given))
+        # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
+        varying = [_varies(column) for column in self.z.T]
+        self.z = self.z if all(varying) else self.z[:, varying]
         self.telling = self.informative(self.y)
         keep = self.informative(x) if any(self.telling) else [False] * len(source)
         self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
@@ -82,6 +85,10 @@ class Question:
     def information_of(self, xs: Array, width: int, workers: Workers) -> Array:
         """I(X;Y|Z) for other sources: each `width` adjacent columns of `xs`."""
         return self.estimator.information_batch(xs, width, self.y, self.z, self.times, workers)
+
+
+def _varies(column: Array) -> bool:
+    return bool(column[0] != column[-1] or (column != column[0]).any())
 
 
 def warn_of_constants(columns: Sequence[Column]) -> None:

@@ -329,8 +329,6 @@ def _entropy(
             f"{target[question.telling.index(False)].column.name} is constant, or among the "
             "conditions, so its differential entropy is minus infinity; drop it, or use Discrete"
         )
-    local = estimator.entropy(
-        question.y, question.z[:, np.ptp(question.z, axis=0) > 0], question.times, workers
-    )
+    local = estimator.entropy(question.y, question.z, question.times, workers)
     local += sum(estimator.log_unit(column) for column, _ in target)
     return Estimate(measure, local, question, nats, options.workers, testable=False)
