@@ -147,7 +147,7 @@ def pairwise(
         [table, *drivers],
         trials,
         nan_policy,
-        lagged=transfer or max(lags) + chosen.memory + src_hist_len > 1,
+        lagged=transfer or chosen.needs_order or max(lags) + src_hist_len > 1,
     )
     variables, recording = live_variables(table, timeline), Recording(columns, timeline, chosen)
 

@@ -298,7 +298,7 @@ def _ask(
 ) -> tuple[Question, Workers]:
     columns = [column for table in tables for column in table.columns]
     estimator = resolve(options.estimator, columns, for_entropy=not terms[0])
-    lagged = estimator.memory > 0 or any(lag for part in terms for _, lag in part)
+    lagged = estimator.needs_order or any(lag for part in terms for _, lag in part)
     timeline = align(tables, options.trials, options.nan_policy, lagged=lagged)
     workers = Workers(count_workers(options.workers, timeline.length))
     question = Question(Recording(columns, timeline, estimator), *terms)

@@ -24,6 +24,11 @@ class Estimator(ABC):
         """How many earlier rows go into one encoded value."""
         return 0
 
+    @property
+    def needs_order(self) -> bool:
+        """Whether the order of the rows matters, even with no lags."""
+        return self.memory > 0
+
     def least_rows(self, columns: int) -> int:
         """The fewest rows that give an estimate on so many columns."""
         return 1

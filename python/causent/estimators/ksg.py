@@ -67,6 +67,10 @@ class KSG(Estimator):
             self.k, self.ksg_id, bool(self.shared_radius), self.minkowski_p, noise, self.theiler
         )
 
+    @property
+    def needs_order(self) -> bool:
+        return self.theiler > 0
+
     def least_rows(self, columns: int) -> int:
         return self.k + 1
 
