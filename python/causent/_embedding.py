@@ -1,5 +1,6 @@
 """Columns on one time axis, and the rows whose pasts exist."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._checks import Array, choice
-from ._input import Column, Table, read_labels
+from ._input import Column, Table, is_a, read_labels
 
 
 class Term(NamedTuple):
@@ -98,17 +99,15 @@ def align(
                 f"{first.name} has {first.rows} rows but {table.name} has {table.rows}; "
                 "they must cover the same times"
             )
-        if table.index is not None and not table.index.equals(indexed.index):
-            raise ValueError(
-                f"{indexed.name} and {table.name} have different indexes; align them, or pass "
-                ".to_numpy() to pair the rows by position"
-            )
+        _require_same_index(indexed, table.name, table.index)
         for column in table.columns:
             if column.missing is not None and not omit:
                 raise ValueError(
                     f"{column.name} is missing (NaN or masked) in row {column.missing.argmax()}; "
                     'pass nan_policy="omit" to drop the rows that need it'
                 )
+
+    _require_same_dates(tables)
 
     starts = np.zeros(1, np.intp)
     if trials is not None:
@@ -117,9 +116,30 @@ def align(
             raise ValueError(
                 f"trials has {len(labels)} labels for {first.rows} rows; give one a row"
             )
+        if is_a(trials, "pandas", "DataFrame", "Series"):
+            _require_same_index(indexed, "trials", trials.index)
         starts = np.flatnonzero(np.r_[True, labels[1:] != labels[:-1]])
     steps = None if timed.times is None else _steps(timed.name, timed.times, starts, lagged)
     return Timeline(first.rows, starts, steps)
+
+
+def _require_same_index(table: Table, name: str, index: Any) -> None:
+    if index is not None and table.index is not None and not index.equals(table.index):
+        raise ValueError(
+            f"{table.name} and {name} have different indexes; align them, or pass "
+            ".to_numpy() to pair the rows by position"
+        )
+
+
+def _require_same_dates(tables: Sequence[Table]) -> None:
+    dated = [(t.name, t.times) for t in tables if t.times is not None and t.times.dtype.kind == "M"]
+    for (name, dates), (other_name, others) in itertools.pairwise(dated):
+        if (differ := dates != others).any():
+            row = differ.argmax()
+            raise ValueError(
+                f"{name} and {other_name} have different times: {dates[row]} and {others[row]} in "
+                f"row {row}; align them, or drop the dates to pair the rows by position"
+            )
 
 
 def _steps(name: str, times: Array, starts: Array, lagged: bool) -> Array | None:
