@@ -274,8 +274,8 @@ def _past(
 
 
 def _pasts(tables: Sequence[Table], lengths: Any, delays: Any, step: Any) -> list[Term]:
-    def each(name: str, value: Any) -> list[Any]:
-        values = [value] * len(tables) if np.ndim(value) == 0 else list(value)
+    def each(name: str, value: Any, least: float = -math.inf) -> list[Any]:
+        values = [whole(name, value, least)] * len(tables) if np.ndim(value) == 0 else list(value)
         if len(values) != len(tables):
             raise ValueError(
                 f"{name} has {len(values)} items but cond has {len(tables)} series; give one "
@@ -284,7 +284,7 @@ def _pasts(tables: Sequence[Table], lengths: Any, delays: Any, step: Any) -> lis
         return values
 
     settings = zip(
-        tables, each("cond_hist_len", lengths), each("cond_prop_time", delays), strict=True
+        tables, each("cond_hist_len", lengths, 1), each("cond_prop_time", delays), strict=True
     )
     return [
         term
