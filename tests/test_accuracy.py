@@ -87,6 +87,12 @@ def test_the_papers_networks_are_recovered_with_no_z_to_x(coupling, epsilon, bli
     assert sum(links == true for links in found) >= 2
 
 
+def test_near_synchrony_the_true_parent_beats_its_twin():
+    for seed in range(3):
+        data = systems.oscillators(systems.DOMINANCE, 0.76, 2000, np.random.default_rng(seed))
+        assert cross_links(ce.discover(data, targets=0, rng=0)) == {(1, 0)}
+
+
 @pytest.mark.parametrize("estimator", ["ksg", "binned", "ordinal", "gaussian"])
 def test_each_estimator_finds_links_and_holds_the_false_link_rate(estimator):
     false = missed = 0

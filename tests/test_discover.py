@@ -115,7 +115,7 @@ def test_other_methods_find_strong_links(data, method):
 def test_nodes_with_vector_states():
     states = np.random.default_rng(0).normal(size=(600, 3, 2))
     states[1:, 2, 1] += states[:-1, 0, 0] * states[:-1, 0, 1]
-    assert triples(ce.discover(states, rng=0)) == {(0, 2, 1)}
+    assert cross_links(ce.discover(states, rng=0)) == {(0, 2)}
 
 
 def test_a_constant_column_warns_and_spoils_nothing(data):

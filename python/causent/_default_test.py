@@ -70,26 +70,28 @@ class DefaultTest:
         self._features = np.vstack([np.where(missing, 0, f).T for f in features]).astype(np.float32)
         self._drawn: dict[int, tuple[list[_Scores], Array]] = {}
 
-    def verdict(self, count: int, allowances: Array | None = None) -> Verdict:
+    def verdict(self, count: int, allowances: Array | None = None, enough: float = 1) -> Verdict:
         """Judge on `count` surrogates, reusing those of an earlier call.
 
         A score counts only as far as it stands out from every kind of surrogate that suits the
-        target, less its source's allowance.
+        target, less its source's allowance. A p-value above `enough` stands without more kinds.
         """
         target = self._target
         kinds = [
             self._analytic(count) if target.linear else self._resampled(0, target.locally, count)
         ]
-        kinds += [self._resampled(i + 1, draw, count) for i, draw in enumerate(target.in_time)]
-        owners = kinds[0].owners
-        statistics = np.min([kind.observed for kind in kinds], axis=0)
-        if allowances is not None:
-            statistics -= allowances[owners]
-        best = statistics.argmax()
-        verdicts = [
-            Verdict(int(owners[best]), float(statistics[best]), kind.null) for kind in kinds
-        ]
-        return max(verdicts, key=lambda verdict: verdict.p_value)
+        while True:
+            owners = kinds[0].owners
+            statistics = np.min([kind.observed for kind in kinds], axis=0)
+            statistics -= 0 if allowances is None else allowances[owners]
+            best = statistics.argmax()
+            verdicts = [
+                Verdict(int(owners[best]), float(statistics[best]), kind.null) for kind in kinds
+            ]
+            hardest = max(verdicts, key=lambda verdict: verdict.p_value)
+            if hardest.p_value > enough or len(kinds) > len(target.in_time):
+                return hardest
+            kinds.append(self._resampled(len(kinds), target.in_time[len(kinds) - 1], count))
 
     def _analytic(self, count: int) -> _Standing:
         """Correlations alone, against the quantiles of the largest of so many normal scores."""
@@ -136,7 +138,7 @@ class DefaultTest:
         shared = energies @ np.minimum(self._taken, self._target.taken.max(axis=1, keepdims=True))
         most = np.zeros(self._owners.max() + 1)
         np.maximum.at(most, self._owners, shared / len(self._residuals))
-        return np.sqrt(np.maximum(1 - most, 0))
+        return np.asarray(np.sqrt(np.maximum(1 - most, 0)))
 
     def _correlations(self, rows: Array) -> Iterator[_Scores]:
         """Correlate the sources and their sizes with the residual and its size.
@@ -173,12 +175,21 @@ class DefaultTest:
                 values = _core.coincidence_scores(x, width, part, rows, target.z, workers)
                 yield _Scores(values, self._owners[::width].repeat(2), _SHAPELESS_HANDICAP)
             return
-        if local:  # counts need exact states, not neighbours
-            within = _surrogates.within_states(z, target.rng, workers)(len(rows))
-            rows = np.vstack([rows[:1], within[1:]]) if observed else within
-        x, ys = self._symbols, _core.joint_states(y).take(rows).T
+        x, y = self._symbols, _core.joint_states(y)[:, None]
         for width in [1, x.shape[1]] if lone and x.shape[1] > 1 else [1]:
-            values = _core.symbol_mutual_information_batch(x, width, ys, 1, z, workers)
+
+            def information(ys: Array, given: Array, width: int = width) -> Array:
+                return _core.symbol_mutual_information_batch(x, width, ys.T, 1, given, workers)
+
+            if local:  # counts need exact states, not neighbours
+                within = _surrogates.within_states(z, target.rng, workers)(len(rows))
+                within[: int(observed)] = rows[: int(observed)]
+                values = information(y.take(within), z)
+            else:  # Z moves with Y: I(X; Y | Z) = I(X; Y, Z) - I(X; Z)
+                both, given = _core.joint_states(np.hstack([y, z])), _core.joint_states(z)
+                values = information(both.take(rows), z[:, :0]) - information(
+                    given.take(rows), z[:, :0]
+                )
             yield _Scores(values, self._owners[: x.shape[1] : width], _SHAPELESS_HANDICAP)
 
 

@@ -71,7 +71,7 @@ class Timeline:
         rows = np.arange(back, self.length - ahead)
         if len(self.starts) == 1 and self.steps is None:
             return rows
-        return rows[self.times[rows + ahead] - self.times[rows - back] == back + ahead]
+        return rows.compress(self.times[rows + ahead] - self.times[rows - back] == back + ahead)
 
 
 def complete(terms: Iterable[Term], rows: Array) -> Array:

@@ -175,9 +175,9 @@ def pairwise(
         fill, list(np.ndindex(values.shape)), count_workers(workers, values.size * table.rows // 10)
     )
     p_values[np.eye(len(names), dtype=bool)] = np.nan
-    tests = (p_values, _adjusted(p_values)) if count else (None, None)
+    p, q = (p_values, _adjusted(p_values)) if count else (None, None)
     return Pairwise(
-        names, lags, values / nats, *tests, measure.replace("_", " "), unit_name(nats), seed
+        names, lags, values / nats, p, q, measure.replace("_", " "), unit_name(nats), seed
     )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from . import _surrogates
+from . import _core, _surrogates
 from ._checks import Array
 from ._clock import clock_covariates
 from ._core import Workers
@@ -52,6 +52,7 @@ class Residuals:
             linear = np.column_stack([linear, *steps])
             self.regression = Regression(linear, stages)
             self.values, self.taken = self.regress(y)
+        self.error = float(np.mean(self.regression.residuals(y)[0] ** 2))
         self.level = np.clip(self.values, -_CLIP, _CLIP)
         self.size = self.regression.residuals(np.abs(self.level))[0]
         self.symbols = features.symbols(target, rows), features.symbols(given, rows)
@@ -78,7 +79,7 @@ class Residuals:
         clustered = _autocorrelated(self.size, trial)
         # With no Z nothing has taken the target's memory out, and that may be nonlinear.
         unchecked = self.z.shape[1] == 0 and not self.linear
-        if clustered or unchecked or _autocorrelated(self.level, trial):
+        if clustered or unchecked or _sticky(self.symbols[0]) or _autocorrelated(self.level, trial):
             draws.append(_surrogates.shifted(trial, self.rng))
         if clustered and not self.linear:  # calm and wild stretches may be shared with a source
             when = np.hstack([self.z, unit(self.rows[:, None])])
@@ -86,6 +87,15 @@ class Residuals:
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
             draws.append(_surrogates.across_trials(trial, clock, self.rng))
         return draws
+
+
+def _sticky(symbols: Array | None) -> bool:
+    """Whether symbols come in runs. Each run ends just once, which no permutation respects."""
+    if symbols is None:
+        return False
+    states = _core.joint_states(symbols)
+    by_chance = np.sum((np.bincount(states) / len(states)) ** 2)
+    return bool(np.mean(states[1:] == states[:-1]) - by_chance > 0.2 * (1 - by_chance))
 
 
 def _autocorrelated(table: Array, trial: Array) -> bool:

@@ -24,6 +24,8 @@ _MARGIN = 2.0
 _SINGLES, _PAIRS = 0.9, 0.1
 # Above this correlation between adjacent lags, their difference is a candidate too.
 _SLOW = 0.8
+# Above this one, two variables are told apart by how well they fit.
+_TWIN = 0.95
 # The share of a same-time correlation, beyond chance, that a lagged score must exceed.
 _ECHO = 0.2
 
@@ -114,7 +116,7 @@ class Search:
                 break
             verdict = self._judge(target, options)
             if verdict.p_value <= _SINGLES * self._alpha:
-                found = options[verdict.best].parents
+                found = self._best_twin(options[verdict.best], options, parents).parents
             elif not (found := self._pair(target, parents)):
                 bar = verdict.null
                 break
@@ -122,6 +124,27 @@ class Search:
         return prune(
             parents, self._goal.required, partial(self._weigh, bar), _SINGLES * self._alpha
         )
+
+    def _best_twin(self, best: _Option, options: list[_Option], parents: list[Parent]) -> _Option:
+        """Among nearly synchronised candidates, whose scores cannot differ, take the best fit."""
+
+        def is_twin(option: _Option) -> bool:
+            (parent, *more), (own, *others) = option.parents, best.parents
+            if (
+                more
+                or others
+                or parent.name == own.name
+                or option.columns.shape != best.columns.shape
+            ):
+                return False
+            return bool(abs(np.nan_to_num(option.columns * best.columns).mean()) > _TWIN)
+
+        def error(option: _Option) -> float:
+            target = self._residuals([*parents, self._memory, *option.parents])
+            return math.inf if target is None else target.error
+
+        twins = list(filter(is_twin, options))[:4]
+        return min([best, *twins], key=error) if twins else best
 
     def _weigh(self, bar: Array | None, parent: Parent, parents: list[Parent]) -> Verdict:
         """Test a parent given the others, against the bar that stopped the forward steps."""
@@ -161,12 +184,12 @@ class Search:
         test = DefaultTest(
             target, x, owners, self._features.symbols(terms_of(singles), target.rows)
         )
-        allowances = self._allowances(target, options)
+        allowances, enough = self._allowances(target, options), max(0.2, self._alpha)
         if not settle and (target.in_time or not target.linear):
-            verdict = test.verdict(_FEW, allowances)
+            verdict = test.verdict(_FEW, allowances, enough)
             if verdict.statistic > _MARGIN + (verdict.null if bar is None else bar).max():
                 return verdict._replace(null=np.resize(verdict.null, self._many))
-        return test.verdict(self._many, allowances)
+        return test.verdict(self._many, allowances, enough)
 
     def _allowances(self, target: Residuals, options: list[_Option]) -> Array:
         """Return how much of each option's score a hidden common driver would explain.
@@ -183,7 +206,7 @@ class Search:
         scores = np.abs(surprises.T @ target.level) / np.sqrt(len(target.rows))
         shared = dict(zip(columns, scores.max(axis=1), strict=True))
         most = np.array([max(map(shared.__getitem__, some), default=0.0) for some in lagged])
-        return _ECHO * np.maximum(most - 3, 0)
+        return np.asarray(_ECHO * np.maximum(most - 3, 0))
 
     def _among(self, target: Residuals) -> Array | slice:
         """Return where the target's rows lie among the goal's."""

@@ -95,7 +95,8 @@ def discover(
         real("threshold", threshold, 0)
         if (method, alpha) != ("auto", 0.05):
             raise ValueError("threshold replaces the tests, so leave out method and alpha")
-    table, drivers = read("data", data), read_all("cond", cond)
+    table = read("data", data)
+    drivers = read_all("cond", cond, table.rows)
     timeline = align([table, *drivers], trials, nan_policy)
     if whole("max_lag", max_lag, 1, MOST_LAGS) >= table.rows:
         raise ValueError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,7 @@ def optional(library: str) -> Any:
         raise ImportError(f"this needs {package}: pip install {package}") from error
 
 
-def as_table(rows: list[tuple[str, ...]], text_columns: int) -> str:
+def as_table(rows: Sequence[tuple[str, ...]], text_columns: int) -> str:
     """Align rows of cells: text to the left, then numbers to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(

@@ -116,7 +116,8 @@ class Binned(Counting):
             # Where ties make the lowest bin empty, they get a bin to themselves.
             edges[1:][edges[1:] == low] = np.nextafter(low, np.inf)
         else:
-            edges = np.linspace(*(self.range or (low, high)), self.bins + 1)
+            first, last = self.range or (low, high)
+            edges = np.linspace(first, last, self.bins + 1)
         if low < edges[0] or high > edges[-1]:
             raise ValueError(
                 f"{column.name} runs from {low} to {high}, outside the bins ({edges[0]} to "
