@@ -1,0 +1,102 @@
+"""The peers, each called as its manual says, on one thread."""
+
+import contextlib
+import functools
+import importlib.util
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from systems import Array, Pairs
+
+K = 4
+
+
+@functools.cache
+def _kraskov() -> Any:
+    import jpype
+
+    if not jpype.isJVMStarted():
+        jar = Path(importlib.util.find_spec("idtxl").origin).with_name("infodynamics.jar")
+        jpype.startJVM(classpath=[str(jar)])
+    return jpype.JPackage("infodynamics.measures.continuous.kraskov")
+
+
+def _jidt(x: Array, y: Array, z: Array) -> Any:
+    import jpype
+
+    parts = [x[:, None], y[:, None], z][: 3 if z.size else 2]
+    name = ("Conditional" if z.size else "") + "MutualInfoCalculatorMultiVariateKraskov1"
+    calculator = getattr(_kraskov(), name)()
+    calculator.setProperty("k", str(K))
+    calculator.setProperty("NUM_THREADS", "1")
+    calculator.initialise(*(part.shape[1] for part in parts))
+    calculator.setObservations(*(jpype.JArray.of(np.ascontiguousarray(part)) for part in parts))
+    return calculator
+
+
+def jidt(x: Array, y: Array, z: Array) -> float:
+    return _jidt(x, y, z).computeAverageLocalOfObservations()
+
+
+def jidt_null(x: Array, y: Array, z: Array, count: int) -> Array:
+    return np.array(_jidt(x, y, z).computeSignificance(1, count).distribution)
+
+
+def ennemi(x: Array, y: Array, z: Array) -> float:
+    from ennemi import estimate_mi
+
+    return estimate_mi(y, x, k=K, cond=z if z.size else None, max_threads=1).item()
+
+
+def tigramite(x: Array, y: Array, z: Array) -> float:
+    from tigramite.independence_tests.cmiknn import CMIknn
+
+    roles = np.array([0, 1] + [2] * z.shape[1])
+    test = CMIknn(knn=K, transform="standardize", workers=1)
+    return test.get_dependence_measure(np.vstack([x, y, z.T]), roles)
+
+
+def infomeasure(x: Array, y: Array, z: Array) -> float:
+    from infomeasure import mutual_information
+
+    x, y, z = ((v - v.mean(axis=0)) / v.std(axis=0) for v in (x, y, z))
+    return mutual_information(x, y, approach="ksg", k=K, **({"cond": z} if z.size else {}))
+
+
+def sklearn(x: Array, y: Array, z: Array) -> float:
+    from sklearn.feature_selection import mutual_info_regression
+
+    return mutual_info_regression(x[:, None], y, n_neighbors=K, random_state=0).item()
+
+
+def pyinform(source: Array, dest: Array) -> float:
+    from pyinform import transfer_entropy
+
+    return transfer_entropy(source, dest, k=1)
+
+
+def idtxl(data: Array, max_lag: int) -> Pairs:
+    from idtxl.data import Data
+    from idtxl.multivariate_te import MultivariateTE
+
+    _kraskov()
+    settings = {"cmi_estimator": "JidtKraskovCMI", "min_lag_sources": 1, "max_lag_sources": max_lag}
+    settings |= {"num_threads": 1, "verbose": False}
+    with contextlib.redirect_stdout(io.StringIO()):
+        results = MultivariateTE().analyse_network(settings, Data(data, "sp", seed=0))
+    targets = range(data.shape[1])
+    return {(int(s), t) for t in targets for s in results.get_target_sources(t, fdr=False)}
+
+
+def pcmci(data: Array, max_lag: int) -> Pairs:
+    """PCMCI with partial correlation, at 1%. `data` may be (trials, time, variables)."""
+    from tigramite.data_processing import DataFrame
+    from tigramite.independence_tests.parcorr import ParCorr
+    from tigramite.pcmci import PCMCI
+
+    frame = DataFrame(data, analysis_mode="multiple" if data.ndim == 3 else "single")
+    graph = PCMCI(frame, ParCorr()).run_pcmci(tau_min=1, tau_max=max_lag, alpha_level=0.01)["graph"]
+    return {(int(s), int(t)) for s, t in np.argwhere((graph == "-->").any(axis=2)) if s != t}
