@@ -109,7 +109,7 @@ INFORMATION = [
 ]
 ENTROPY = [*grid(SHAPES, ["one"]), *grid([(150, (2, 1, 0), 6, 1)], ["one"], tied=True)]
 
-# Vector lanes take algorithm 1 under the maximum norm, given a Z and at least 8 sources.
+# Vector lanes take at least 8 sources. With no Z, or one long column, the counts go by ranks.
 ON_LANES = [
     Case(5, (1, 1, 1), sources=8),
     Case(300, (1, 1, 1), sources=19),
@@ -122,13 +122,17 @@ ON_LANES = [
     Case(300, (2, 1, 2), 6, theiler=2, tied=True, sources=10),
     Case(300, (2, 1, 1), tied=True, sources=10, noise=1e-8),
     Case(1500, (1, 1, 2), sources=17, noise=1e-8),
+    *grid([(150, (1, 2, 2), 4, 0), (150, (1, 1, 3), 5, 3)], ALGORITHMS, sources=9),
+    *grid([(150, (1, 1, 1), 6, 0), (150, (1, 2, 0), 4, 0)], ALGORITHMS, sources=9, tied=True),
+    Case(2100, (1, 1, 1), sources=9),
+    Case(2100, (1, 1, 1), 9, "shared", tied=True, sources=8),
 ]
 IN_A_LOOP = [
     Case(200, (1, 1, 1), sources=1),
     Case(200, (1, 1, 1), theiler=4, sources=7),
     Case(200, (2, 1, 0), 6, sources=9),
-    Case(200, (1, 1, 1), 3, "two", sources=9),
-    Case(200, (1, 1, 1), 3, "shared", sources=9),
+    Case(200, (1, 1, 0), 3, "two", sources=9),
+    Case(200, (1, 1, 2), p=3.5, sources=9),
     Case(200, (2, 1, 2), p=2, sources=9, tied=True, noise=1e-8),
     Case(900, (1, 1, 1), sources=8),
 ]

@@ -23,6 +23,27 @@ void bind_symbols(py::module_& module) {
                                                         view(z), execution);
                }));
              });
+  using ByteTable = const Array<std::uint8_t>&;
+  module.attr("MOST_BYTE_STATES") = kMostByteStates;
+  module.def("byte_mutual_information", [](ByteTable x, ByteTable y, ByteTable z) {
+    py::gil_scoped_release released;
+    return byte_mutual_information(view(x), view(y), view(z));
+  });
+  // Narrows and checks in one pass, where numpy would take three.
+  module.def("as_bytes",
+             [](const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& values)
+                 -> py::object {
+               const auto n = static_cast<std::size_t>(values.size());
+               py::array_t<std::uint8_t> bytes(values.size());
+               const std::int64_t* __restrict from = values.data();
+               std::uint8_t* __restrict to = bytes.mutable_data();
+               std::int64_t bits = 0;
+               for (std::size_t i = 0; i < n; ++i) {
+                 bits |= from[i];
+                 to[i] = static_cast<std::uint8_t>(from[i]);
+               }
+               return bits >> 8 == 0 ? py::object(bytes) : py::none();
+             });
   module.def("joint_states", [](Table symbols) { return to_numpy(joint_states(view(symbols))); });
 }
 

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "kernels/kernels.hpp"
-#include "order.hpp"
+#include "line.hpp"
 #include "parallel.hpp"
 #include "require.hpp"
 
@@ -18,13 +18,13 @@ constexpr std::size_t kCell = 2048;
 
 /// Ranks scaled to 1 .. 254. Ties share their middle rank, and NaN is 0.
 std::vector<std::uint8_t> byte_ranks(View<double> column) {
-  const std::vector<Keyed> line = sorted(column);
-  const double scale = 127.0 / static_cast<double>(line.size());
+  const Line line(column);
+  const double scale = 127.0 / static_cast<double>(line.keys.size());
   std::vector<std::uint8_t> ranks(column.rows());
-  for (std::size_t first = 0, last = 0; first < line.size(); first = last) {
-    while (last < line.size() && line[last].key == line[first].key) ++last;
+  for (std::size_t first = 0, last = 0; first < line.keys.size(); first = last) {
+    while (last < line.keys.size() && line.keys[last] == line.keys[first]) ++last;
     const auto rank = static_cast<std::uint8_t>(1 + static_cast<double>(first + last) * scale);
-    for (std::size_t i = first; i < last; ++i) ranks[line[i].row] = rank;
+    for (std::size_t i = first; i < last; ++i) ranks[line.rows[i]] = rank;
   }
   return ranks;
 }
@@ -72,7 +72,7 @@ Matrix<double> coincidence_scores(View<double> xs, std::size_t x_width, View<dou
   require_finite(z);
   require_row_numbers(surrogates, n);
 
-  const Tree tree({z, y}, z.cols());
+  const Tree tree({z, y}, z.cols(), execution);
   const std::vector<std::int32_t>& order = tree.points.order;
   constexpr std::size_t kLanes = CoincidenceJob::kLanes;
   const std::size_t sources = xs.cols() / x_width, padded = n + kLanes;

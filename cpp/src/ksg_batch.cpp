@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <memory>
+#include <optional>
 
 #include "causent/ksg.hpp"
+#include "line.hpp"
 #include "parallel.hpp"
 #include "prepare.hpp"
 #include "require.hpp"
@@ -10,69 +13,110 @@ namespace {
 
 using namespace detail;
 
-/// The batch kernel measures every pair of rows once, which must be shared among enough X.
-/// With no Z, every row would be on every list.
-bool lanes_are_cheaper(std::size_t count, std::size_t x_width, View<double> y, View<double> z,
-                       const KsgOptions& options) {
-  const bool max_norm =
-      std::isinf(options.minkowski_p) || std::max({x_width, y.cols(), z.cols()}) == 1;
-  const std::size_t dims = z.cols() + y.cols() + x_width - 2;
-  return options.algorithm == KsgAlgorithm::kOne && max_norm && z.cols() > 0 && count >= 8 &&
-         y.rows() <= std::min<std::size_t>(count, 64) * 100 * dims * dims;
+constexpr std::size_t kLanes = BatchJob::kLanes, kPiece = 128;
+
+/// With at most one column in Z the lists of its neighbours are long, and counting by ranks, one X
+/// at a time, is quicker than walking them.
+bool counts_by_rank(std::size_t x_width, View<double> z, const KsgOptions& options) {
+  return x_width == 1 && options.theiler == 0 && options.algorithm != KsgAlgorithm::kTwo &&
+         (z.cols() == 0 || (z.cols() == 1 && z.rows() > 2000));
 }
 
-template <class T>
+/// The batch kernel measures every pair of rows once, which must be shared among enough X.
+bool lanes_are_cheaper(std::size_t count, std::size_t x_width, View<double> y, View<double> z,
+                       const KsgOptions& options) {
+  const double p = options.minkowski_p;
+  const bool norm_fits =
+      std::isinf(p) || (x_width == 1 && (p == 1 || p == 2 || std::max(y.cols(), z.cols()) == 1));
+  const bool by_rank = counts_by_rank(x_width, z, options);
+  const std::size_t dims = z.cols() + y.cols() + x_width - 2 + by_rank;
+  return norm_fits && (z.cols() > 0 || by_rank) && count >= kLanes &&
+         y.rows() <= std::min<std::size_t>(count, 128) * 100 * dims * dims;
+}
+
+/// The sum over rows of psi(n_z + 1) - psi(n_xz + 1).
+double rank_terms(View<double> x, const std::optional<Line>& z, const double* radii,
+                  const double* psi) {
+  const std::size_t n = x.rows();
+  const Line line(x);
+  const std::vector<Span> spans = line.within(radii);
+  double sum = 0;  // each count holds the row itself, which is the + 1
+  if (!z) {
+    for (const Span& span : spans) sum += psi[n] - psi[span.size()];
+    return sum;
+  }
+  const std::vector<Span> z_spans = z->within(radii);
+  std::vector<std::int32_t> n_xz(n);
+  count_in_plane(*z, z_spans, line, spans, n_xz.data());
+  for (std::size_t i = 0; i < n; ++i) sum += psi[z_spans[i].size()] - psi[n_xz[z->rows[i]]];
+  return sum;
+}
+
 std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> y, View<double> z,
                              const KsgOptions& options, const Sample& sample,
                              const Execution& execution) {
-  constexpr std::size_t kLanes = BatchJob<T>::kLanes, kPiece = 128;
   const std::size_t n = y.rows(), padded = round_up(n, kLanes), count = xs.cols() / x_width;
   const std::size_t lanes = round_up(count, kLanes);
+  const bool by_rank = counts_by_rank(x_width, z, options);
 
   // In a tree's order, consecutive points have much the same neighbours.
-  const Points points =
-      Tree({prepared(z, Role::kZ, options), prepared(y, Role::kY, options)}, z.cols()).points;
-  std::vector<T> zy(points.width * padded, std::numeric_limits<T>::infinity());
-  std::vector<double> times(n);
+  const Points points = Tree({prepared(z, Role::kZ, options), prepared(y, Role::kY, options)},
+                             z.cols() + (by_rank ? y.cols() : 0), execution)
+                            .points;
+  std::vector<double> zy(points.width * padded, HUGE_VAL), times(padded);
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t c = 0; c < points.width; ++c)
-      zy[c * padded + i] = static_cast<T>(points.row(i)[c]);
+    for (std::size_t c = 0; c < points.width; ++c) zy[c * padded + i] = points.row(i)[c];
     times[i] = sample.exclusion().times[points.order[i]];
   }
-  std::vector<T> x(lanes * n * x_width);
+  // Left uninitialised, so that the threads share the page faults.
+  const std::unique_ptr<double[]> x(new double[lanes * n * x_width]);
+  const std::unique_ptr<double[]> radii(by_rank ? new double[lanes * n] : nullptr);
   parallel_for(lanes, kLanes, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
     for (std::size_t lane = begin; lane < end; ++lane) {
       const Matrix<double> one =
           prepared(xs.columns(std::min(lane, count - 1) * x_width, x_width), Role::kX, options);
-      T* out = &x[begin * n * x_width + lane - begin];
+      double* out = &x[begin * n * x_width + lane - begin];
       for (const std::int32_t row : points.order) {
-        for (std::size_t c = 0; c < x_width; ++c, out += kLanes) *out = static_cast<T>(one(row, c));
+        for (std::size_t c = 0; c < x_width; ++c, out += kLanes) *out = one(row, c);
       }
     }
   });
 
-  const BatchJob<T> job{n,
-                        padded,
-                        x_width,
-                        y.cols(),
-                        z.cols(),
-                        lanes / kLanes,
-                        options.k,
-                        x.data(),
-                        zy.data(),
-                        {times.data(), sample.exclusion().window},
-                        sample.digamma.data()};
+  const Formula formula{options.algorithm, options.k, z.cols() > 0, sample.digamma.data()};
+  const BatchJob job{n,
+                     padded,
+                     x_width,
+                     y.cols(),
+                     z.cols(),
+                     lanes / kLanes,
+                     x.get(),
+                     zy.data(),
+                     options.minkowski_p,
+                     {times.data(), sample.exclusion().window},
+                     formula,
+                     radii.get()};
   Matrix<double> sums(round_up(n, kPiece) / kPiece, lanes);
   parallel_for(n, kPiece, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
     kernels().batch(job, begin, end, &sums(begin / kPiece));
   });
 
+  std::optional<Line> z_line;
+  if (by_rank && z.cols() > 0) z_line.emplace(View<double>(zy.data(), n));
   std::vector<double> values(count);
-  for (std::size_t b = 0; b < count; ++b) {
-    for (std::size_t piece = 0; piece < sums.rows; ++piece) values[b] += sums(piece, b);
-    require_no_ties(!std::isnan(values[b]));
-    values[b] = sample.digamma[options.k] + values[b] / static_cast<double>(n);
-  }
+  parallel_for(count, by_rank ? 1 : count, execution,
+               [&](std::size_t begin, std::size_t end, const Execution&) {
+                 for (std::size_t b = begin; b < end; ++b) {
+                   double sum = 0;
+                   for (std::size_t piece = 0; piece < sums.rows; ++piece) sum += sums(piece, b);
+                   require_no_ties(!std::isnan(sum));
+                   if (by_rank) {
+                     const View<double> block(&x[b / kLanes * kLanes * n], n, kLanes);
+                     sum +=
+                         rank_terms(block.columns(b % kLanes), z_line, &radii[b * n], formula.psi);
+                   }
+                   values[b] = sum / static_cast<double>(n);
+                 }
+               });
   return values;
 }
 
@@ -87,7 +131,7 @@ std::vector<double> ksg_mutual_information_batch(View<double> xs, std::size_t x_
   const Sample sample(y.rows(), {xs, y, z}, options);
   const std::size_t count = xs.cols() / x_width;
   if (lanes_are_cheaper(count, x_width, y, z, options)) {
-    return on_lanes<double>(xs, x_width, y, z, options, sample, execution);
+    return on_lanes(xs, x_width, y, z, options, sample, execution);
   }
   std::vector<double> values(count);
   parallel_for(count, 1, execution, [&](std::size_t b, std::size_t, const Execution& nested) {

@@ -1,5 +1,6 @@
 #include "causent/symbols.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "parallel.hpp"
@@ -28,18 +29,23 @@ std::vector<double> surprise(const States& x, const States& z) {
   return local;
 }
 
-/// The sum of n log n over the states' counts n.
-double concentration(const States& states) {
+/// n log n
+double weight(std::uint32_t n) {
   static const std::vector<double> small = [] {
     std::vector<double> table(1024);
-    for (std::size_t n = 1; n < table.size(); ++n) table[n] = static_cast<double>(n) * std::log(n);
+    for (std::size_t i = 1; i < table.size(); ++i) table[i] = static_cast<double>(i) * std::log(i);
     return table;
   }();
+  return n < small.size() ? small[n] : n * std::log(n);
+}
+
+double concentration(const std::vector<std::uint32_t>& counts) {
   double sum = 0;
-  for (const std::uint32_t n : states.counts())
-    sum += n < small.size() ? small[n] : n * std::log(n);
+  for (const std::uint32_t n : counts) sum += weight(n);
   return sum;
 }
+
+double concentration(const States& states) { return concentration(states.counts()); }
 
 }  // namespace
 
@@ -86,6 +92,63 @@ Matrix<double> symbol_mutual_information_batch(Symbols xs, std::size_t x_width, 
                  }
                });
   return values;
+}
+
+double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
+  require(x.cols() > 0 && y.cols() > 0, "x and y each need a column");
+  const std::size_t n = x.rows();
+  require_rows(n);
+  struct Column {
+    const std::uint8_t* values;
+    std::uint16_t alphabet;
+  };
+  std::vector<Column> columns;
+  std::size_t cells = 1, sizes[3] = {1, 1, 1}, *size = sizes;
+  for (const Bytes& table : {z, y, x}) {
+    require_same_rows(table, n);
+    for (std::size_t c = 0; c < table.cols(); ++c) {
+      const std::uint8_t* values = &table(0, c);
+      require(&table(n - 1, c) == values + n - 1, "each column must be contiguous");
+      std::uint8_t most = 0;
+      for (std::size_t i = 0; i < n; ++i) most = std::max(most, values[i]);
+      columns.push_back({values, static_cast<std::uint16_t>(most + 1)});
+      *size *= most + 1;
+      require((cells *= most + 1) <= kMostByteStates, "the symbols have too many joint states");
+    }
+    ++size;
+  }
+
+  // Rows take turns among copies of the table, or each count would wait for the one before it.
+  constexpr std::size_t kCopies = 4, kChunk = 2048;
+  const std::size_t apart = cells <= 1024 ? cells : 0;
+  std::vector<std::uint32_t> joint(cells + (kCopies - 1) * apart);
+  for (std::size_t first = 0; first < n; first += kChunk) {
+    const std::size_t rows = std::min(kChunk, n - first);
+    std::uint16_t keys[kChunk] = {};
+    for (const Column column : columns) {
+      for (std::size_t i = 0; i < rows; ++i)
+        keys[i] = keys[i] * column.alphabet + column.values[first + i];
+    }
+    std::size_t i = 0;
+    for (; i + kCopies <= rows; i += kCopies) {
+      for (std::size_t copy = 0; copy < kCopies; ++copy) ++joint[copy * apart + keys[i + copy]];
+    }
+    for (; i < rows; ++i) ++joint[keys[i]];
+  }
+  for (std::size_t cell = cells; cell < joint.size(); ++cell) joint[cell % cells] += joint[cell];
+  joint.resize(cells);
+
+  std::vector<std::uint32_t> n_z(sizes[0]), n_yz(sizes[0] * sizes[1]), n_xz(sizes[0] * sizes[2]);
+  for (std::size_t yz = 0, cell = 0; yz < n_yz.size(); ++yz) {
+    const std::size_t given = yz / sizes[1];
+    for (std::size_t source = 0; source < sizes[2]; ++source, ++cell) {
+      n_yz[yz] += joint[cell];
+      n_xz[given * sizes[2] + source] += joint[cell];
+    }
+    n_z[given] += n_yz[yz];
+  }
+  const double before = concentration(n_z) - concentration(n_yz);
+  return (before - (concentration(n_xz) - concentration(joint))) / static_cast<double>(n);
 }
 
 std::vector<std::int32_t> joint_states(Symbols symbols) {

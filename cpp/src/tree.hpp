@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <vector>
 
+#include "causent/execution.hpp"
 #include "causent/view.hpp"
 
 namespace causent::detail {
@@ -41,7 +42,8 @@ struct Tree {
     double split;
   };
 
-  Tree(std::initializer_list<View<double>> tables, std::size_t n_dims);
+  Tree(std::initializer_list<View<double>> tables, std::size_t n_dims,
+       const Execution& execution = {});
 
   /// The lower corner of a node's bounding box; the upper corner follows it.
   const double* box(std::size_t node) const { return &boxes[node * 2 * dims]; }

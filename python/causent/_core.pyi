@@ -6,8 +6,10 @@ from numpy.typing import NDArray
 
 _Floats = NDArray[np.float64]
 _Ints = NDArray[np.int32]
+_Bytes = NDArray[np.uint8]
 
 __version__: str
+MOST_BYTE_STATES: int
 
 @final
 class Workers:
@@ -53,6 +55,8 @@ def ksg_mutual_information_batch(
     workers: Workers,
     /,
 ) -> _Floats: ...
+def as_bytes(values: NDArray[np.integer[Any]], /) -> _Bytes | None: ...
+def byte_mutual_information(x: _Bytes, y: _Bytes, z: _Bytes, /) -> float: ...
 def joint_states(symbols: _Ints, /) -> _Ints: ...
 def symbol_entropy(x: _Ints, z: _Ints, workers: Workers, /) -> _Floats: ...
 def symbol_mutual_information(x: _Ints, y: _Ints, z: _Ints, workers: Workers, /) -> _Floats: ...

@@ -33,7 +33,7 @@ class Dominance:
         question = self.question([parent], given)
         if question is None:
             return 0.0, 0
-        return float(question.information(self.workers).mean()), len(question.rows)
+        return question.value(self.workers)[0], len(question.rows)
 
     def values(self, candidates: Sequence[Parent], given: Sequence[Parent]) -> Array:
         """Return each candidate's causation entropy: at once, if they share rows and width."""
@@ -83,7 +83,7 @@ class Dominance:
                     draw = surrogates(question, method, np.random.default_rng(seed), self.workers)
                     shuffled = null_values(question, draw, count, self.workers)
                     # Each candidate has its own bias, which its surrogates share.
-                    both = np.r_[question.information(self.workers).mean(), shuffled]
+                    both = np.r_[question.value(self.workers)[0], shuffled]
                     values[i] = both[0] - both.mean()
                     null = np.maximum(null, shuffled - both.mean())
             return Verdict(int(values.argmax()), float(values.max()), np.maximum(null, 0))

@@ -11,6 +11,13 @@ import numpy as np
 from ._checks import Array, choice
 from ._input import Column, Table, is_a, read_labels
 
+# Ascending row numbers. A range spares long unbroken series an array.
+Rows = Array | range
+
+
+def listed(rows: Rows) -> Array:
+    return np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+
 
 class Term(NamedTuple):
     """A column, `lag` rows before the present."""
@@ -28,12 +35,14 @@ def widened(terms: Iterable[Term], memory: int) -> list[Term]:
     return list(dict.fromkeys(Term(c, lag + i) for c, lag in terms for i in range(memory + 1)))
 
 
-def embed(series: Sequence[tuple[Array, int]], rows: Array, dtype: Any = np.float64) -> Array:
+def embed(series: Sequence[tuple[Array, int]], rows: Rows, dtype: Any = np.float64) -> Array:
     """Return one column for each (values, lag), at the given ascending rows."""
     table = np.empty((len(series), len(rows)), dtype)
     unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
     for out, (values, lag) in zip(table, series, strict=True):
-        out[:] = values[rows[0] - lag : rows[-1] - lag + 1] if unbroken else values[rows - lag]
+        out[:] = (
+            values[rows[0] - lag : rows[-1] - lag + 1] if unbroken else values[listed(rows) - lag]
+        )
     return table.T
 
 
@@ -64,21 +73,22 @@ class Timeline:
         times: Array = self.clock + self.trial * (float(self.clock.max()) + 2.0**31)
         return times
 
-    def rows(self, lags: Iterable[int]) -> Array:
+    def rows(self, lags: Iterable[int]) -> Rows:
         """Return the rows from which no lag reaches past a gap or out of the trial."""
         lags = [0, *lags]
         back, ahead = min(max(lags), self.length), min(-min(lags), self.length)
-        rows = np.arange(back, self.length - ahead)
         if len(self.starts) == 1 and self.steps is None:
-            return rows
+            return range(back, self.length - ahead)
+        rows = np.arange(back, self.length - ahead)
         return rows.compress(self.times[rows + ahead] - self.times[rows - back] == back + ahead)
 
 
-def complete(terms: Iterable[Term], rows: Array) -> Array:
+def complete(terms: Iterable[Term], rows: Rows) -> Rows:
     """Return those of `rows` at which no term is missing."""
     for column, lag in terms:
         if column.missing is not None:
-            rows = rows[~column.missing[rows - lag]]
+            rows = listed(rows)
+            rows = rows.compress(~column.missing[rows - lag])
     return rows
 
 

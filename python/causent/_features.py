@@ -11,7 +11,7 @@ import scipy
 
 from . import _core
 from ._checks import Array
-from ._embedding import Term, embed
+from ._embedding import Rows, Term, embed
 from ._input import Column
 from ._question import Recording
 from ._regression import linear_basis, without
@@ -31,11 +31,11 @@ class Features:
         self._surprises: dict[Column, Array] = {}
         self._shapes: dict[Column, Array] = {}
 
-    def embed(self, terms: Sequence[Term], rows: Array) -> Array:
+    def embed(self, terms: Sequence[Term], rows: Rows) -> Array:
         """Return the terms' values, with NaN where they are missing."""
         return embed([(self._tamed[column], lag) for column, lag in terms], rows)
 
-    def shapes(self, terms: Sequence[Term], rows: Array) -> Array:
+    def shapes(self, terms: Sequence[Term], rows: Rows) -> Array:
         """Return the `shapes` of each term, side by side."""
         for column, _ in terms:
             if column not in self._shapes:
@@ -43,7 +43,7 @@ class Features:
         series = [(shape, lag) for column, lag in terms for shape in self._shapes[column]]
         return embed(series, rows, np.float32)
 
-    def surprises(self, columns: Sequence[Column], rows: Array) -> Array:
+    def surprises(self, columns: Sequence[Column], rows: Rows) -> Array:
         """Return what each column's last few values do not linearly predict; 0 where missing."""
         for column in columns:
             if column not in self._surprises:
@@ -53,7 +53,7 @@ class Features:
                 self._surprises[column] = np.where(np.isnan(self._tamed[column]), 0, left)
         return embed([(self._surprises[column], 0) for column in columns], rows)
 
-    def symbols(self, terms: Sequence[Term], rows: Array) -> Array | None:
+    def symbols(self, terms: Sequence[Term], rows: Rows) -> Array | None:
         """Return the terms' symbols, if the recording is one of symbols."""
         discrete = isinstance(self.recording.estimator, Discrete)
         return self.recording.embed(terms, rows) if discrete else None

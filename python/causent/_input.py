@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _core
 from ._checks import Array
 
 MOST_SYMBOLS = 16
@@ -25,7 +26,7 @@ _TIME_NAME = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One series: int64, or float64 with NaN where it is missing. Labels are numbered."""
+    """One series: uint8, int64, or float64 with NaN where it is missing. Labels are numbered."""
 
     name: str  # as messages call it
     values: Array
@@ -42,7 +43,7 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return self.values.dtype.kind == "i" or all(
+        return self.values.dtype.kind != "f" or all(
             np.array_equal(part, np.rint(part)) for part in (self.present[:64], self.present)
         )
 
@@ -262,7 +263,11 @@ def _column(name: str, values: Array, missing: Array) -> Column:
 
 
 def _exact_integers(values: Array) -> Array:
-    """Return int64 values that stay distinct as floats."""
+    """Return bytes, or else int64 values that stay distinct as floats."""
+    if values.dtype in (np.bool_, np.uint8):
+        return values.astype(np.uint8)
+    if values.dtype.kind == "i" and (narrow := _core.as_bytes(values)) is not None:
+        return narrow
     low, high = int(values.min()), int(values.max())
     if max(-low, high) > 2**53:
         values = (

@@ -162,7 +162,7 @@ def pairwise(
             own = history(variables[target], 1, dest_hist_len * transfer, step_size)
             past = history(variables[source], lag, src_hist_len, step_size)
             question = Question(recording, past, history(variables[target], 0), own + known)
-            values[cell] = question.information(workers).mean()
+            values[cell] = question.value(workers)[0]
             if cell == (0, len(names) - 1, 0):
                 chosen.advise(question.x, question.y, question.z)
             if count and source != target:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ._checks import Array, warn
 from ._core import Workers
-from ._embedding import Term, Timeline, complete, embed, widened
+from ._embedding import Rows, Term, Timeline, complete, embed, widened
 from ._input import Column
 from .estimators import Estimator
 
@@ -19,14 +19,15 @@ class Recording:
         self.timeline = timeline
         self.estimator = estimator
         self._encoded = {column: estimator.encode(column) for column in columns}
+        self._dtype = estimator.storage(self._encoded.values())
 
-    def rows(self, terms: Sequence[Term]) -> Array:
+    def rows(self, terms: Sequence[Term]) -> Rows:
         """Return the rows at which every term exists."""
         terms = widened(terms, self.estimator.memory)
         return complete(terms, self.timeline.rows(lag for _, lag in terms))
 
-    def embed(self, terms: Sequence[Term], rows: Array) -> Array:
-        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self.estimator.dtype)
+    def embed(self, terms: Sequence[Term], rows: Rows) -> Array:
+        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self._dtype)
 
 
 class Question:
@@ -38,7 +39,7 @@ class Question:
         source: Sequence[Term],
         target: Sequence[Term],
         given: Sequence[Term],
-        rows: Array | None = None,
+        rows: Rows | None = None,
     ) -> None:
         self.recording, self.estimator = recording, recording.estimator
         self.target, self.given = target, given
@@ -48,9 +49,8 @@ class Question:
         if len(self.rows) < least:
             raise ValueError(
                 f"only {len(self.rows)} of {recording.timeline.length} rows are usable with lags "
-                "up "
-                f"to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give more "
-                "rows, or shorter histories"
+                f"up to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give "
+                "more rows, or shorter histories"
             )
         x, self.y, self.z = (recording.embed(part, self.rows) for part in (source, target, given))
         # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
@@ -63,18 +63,21 @@ class Question:
 
     def informative(self, table: Array) -> list[bool]:
         """Whether each column varies, and is not already among Z's."""
-        head, given = table[:32], self.z[:32]
-        flat = (head == head[0]).all(axis=0)
-        known = (head[:, :, None] == given[:, None, :]).all(axis=0)
-        return [
-            not (flat[j] and (column == column[0]).all())
-            and not any(np.array_equal(column, self.z[:, c]) for c in np.flatnonzero(known[j]))
-            for j, column in enumerate(table.T)
-        ]
+        given = self.z.T
+        return [_varies(x) and not any(_equal(x, z) for z in given) for x in table.T]
 
     @cached_property
     def times(self) -> Array:
-        return embed([(self.recording.timeline.times, 0)], self.rows)
+        series = [(self.recording.timeline.times, 0)] if self.estimator.needs_order else []
+        return embed(series, self.rows)
+
+    def value(self, workers: Workers) -> tuple[float, Array | None]:
+        """I(X;Y|Z) in nats, and its local values if they came with it."""
+        quick = self.estimator.quick_value(self.x, self.y, self.z) if self.source else None
+        if quick is not None:
+            return quick, None
+        local = self.information(workers)
+        return float(local.mean()), local
 
     def information(self, workers: Workers) -> Array:
         """The local values of I(X;Y|Z), in nats."""
@@ -89,6 +92,10 @@ class Question:
 
 def _varies(column: Array) -> bool:
     return bool(column[0] != column[-1] or (column != column[0]).any())
+
+
+def _equal(a: Array, b: Array) -> bool:
+    return a[:8].tolist() == b[:8].tolist() and np.array_equal(a, b)
 
 
 def warn_of_constants(columns: Sequence[Column]) -> None:

@@ -12,7 +12,7 @@ from . import _synergy
 from ._checks import Array
 from ._core import Workers
 from ._default_test import DefaultTest, Verdict
-from ._embedding import Term, complete, history
+from ._embedding import Rows, Term, complete, history, listed
 from ._features import SHAPES, Features, shapes
 from ._input import Column
 from ._residuals import Residuals
@@ -50,7 +50,7 @@ class Goal:
     candidates: list[Parent]
     required: list[Parent]
     known: list[Term]  # conditioned on, never reported
-    rows: Array  # those from which every lag exists, missing or not
+    rows: Rows  # those from which every lag exists, missing or not
     least_rows: int
 
 
@@ -161,7 +161,7 @@ class Search:
         """Return the target given `parents`, unless too few rows hold them all."""
         goal = self._goal
         target, given = terms_of([goal.target]), list(dict.fromkeys(goal.known + terms_of(parents)))
-        rows = complete(target + given, goal.rows)
+        rows = listed(complete(target + given, goal.rows))
         if len(rows) < goal.least_rows + 2 * len(given):
             return None
         residuals = Residuals(
@@ -211,7 +211,11 @@ class Search:
     def _among(self, target: Residuals) -> Array | slice:
         """Return where the target's rows lie among the goal's."""
         rows = self._goal.rows
-        return slice(None) if len(rows) == len(target.rows) else np.searchsorted(rows, target.rows)
+        return (
+            slice(None)
+            if len(rows) == len(target.rows)
+            else np.searchsorted(listed(rows), target.rows)
+        )
 
     def _differences(self) -> list[_Option]:
         """A slow source may act through its changes, which neither lag shows alone."""

@@ -46,7 +46,7 @@ def live_variables(table: Table, timeline: Timeline) -> dict[Hashable, tuple[Col
 
 def _is_ramp(column: Column, timeline: Timeline) -> bool:
     def even(rows: int) -> bool:
-        steps = np.diff(column.values[:rows])[np.diff(timeline.times[:rows]) == 1]
+        steps = np.diff(column.values[:rows].astype(float))[np.diff(timeline.times[:rows]) == 1]
         return bool(len(steps) > 8 and steps[0] != 0 and np.ptp(steps) <= 1e-6 * abs(steps[0]))
 
     if column.labels or not (even(256) and even(timeline.length)):

@@ -43,7 +43,8 @@ class Estimate:
     def __init__(
         self,
         measure: str,
-        local: Array,
+        value: float,
+        local: Array | None,
         question: Question,
         nats: float,
         workers: int | None,
@@ -51,14 +52,16 @@ class Estimate:
         testable: bool = True,
     ) -> None:
         self.measure = measure
-        self.value = float(local.mean()) / nats
-        self.n_samples = len(local)
+        self.value = value / nats
+        self.n_samples = len(question.rows)
         self.estimator: Estimator = question.estimator
         self._local, self._question, self._nats, self._workers = local, question, nats, workers
-        self._testable = testable
+        self._in_nats, self._testable = value, testable
 
     def local_vals(self) -> Array:
         """The local value of each usable row, in time order. Their mean is `value`."""
+        if self._local is None:
+            self._local = self._question.information(Workers(1))
         return self._local / self._nats
 
     def effective_val(self, n_tests: int = 20, rng: Any = None) -> float:
@@ -92,7 +95,7 @@ class Estimate:
         generator = np.random.default_rng(seed)
         workers = Workers(count_workers(self._workers, self.n_samples * count // 50))
         statistic, null = significance.run_test(
-            question, float(self._local.mean()), method, count, generator, workers
+            question, self._in_nats, method, count, generator, workers
         )
         if method == "auto":
             return StatisticalTest(statistic, null, method, "unitless score", seed)

@@ -315,7 +315,7 @@ def _information(
 ) -> Estimate:
     nats = log_of_base(options.base)
     question, workers = _ask(tables, terms, options)
-    return Estimate(measure, question.information(workers), question, nats, options.workers)
+    return Estimate(measure, *question.value(workers), question, nats, options.workers)
 
 
 def _entropy(
@@ -331,4 +331,6 @@ def _entropy(
         )
     local = estimator.entropy(question.y, question.z, question.times, workers)
     local += sum(estimator.log_unit(column) for column, _ in target)
-    return Estimate(measure, local, question, nats, options.workers, testable=False)
+    return Estimate(
+        measure, float(local.mean()), local, question, nats, options.workers, testable=False
+    )

@@ -10,7 +10,7 @@ from . import _surrogates
 from ._checks import Array, real
 from ._core import Workers
 from ._default_test import DefaultTest, p_value
-from ._embedding import widened
+from ._embedding import listed, widened
 from ._features import Features, unit
 from ._question import Question
 from ._residuals import Residuals
@@ -94,7 +94,7 @@ def run_test(
 def _default_test(
     question: Question, count: int, rng: np.random.Generator, workers: Workers
 ) -> tuple[float, Array]:
-    rows, memory = question.rows, question.estimator.memory
+    rows, memory = listed(question.rows), question.estimator.memory
     given = widened(question.given, memory)
     source, target = (
         [t for t in widened(part, memory) if t not in given]
@@ -121,7 +121,7 @@ def surrogates(
     question: Question, method: str, rng: np.random.Generator, workers: Workers
 ) -> _surrogates.Draw:
     """Return the surrogates of a method other than "auto"."""
-    timeline, rows, z = question.recording.timeline, question.rows, question.z
+    timeline, rows, z = question.recording.timeline, listed(question.rows), question.z
     if method == "permutation_test":
         return _surrogates.within_states(z[:, :0], rng, workers)
     if method == "bootstrap":

@@ -24,6 +24,13 @@ Matrix<double> symbol_mutual_information_batch(Symbols xs, std::size_t x_width, 
                                                std::size_t y_width, Symbols z = {},
                                                const Execution& execution = {});
 
+using Bytes = View<std::uint8_t>;
+constexpr std::size_t kMostByteStates = 65536;
+
+/// The value of I(X; Y | Z) alone, in one quick pass, for small alphabets. Each column must be
+/// contiguous, and the product over columns of (largest symbol + 1) at most kMostByteStates.
+double byte_mutual_information(Bytes x, Bytes y, Bytes z = {});
+
 /// Numbers the distinct rows of `symbols` from 0, in order of first appearance.
 std::vector<std::int32_t> joint_states(Symbols symbols);
 

@@ -7,5 +7,6 @@
 #include "kernels/coincide.inl"
 #include "kernels/count.inl"
 #include "kernels/nearest.inl"
+#include "kernels/sweep.inl"
 
-constexpr Kernels kKernels{kName, nearest, count, uncount, batch<double>, coincide};
+constexpr Kernels kKernels{kName, nearest, count, uncount, sweep, batch, coincide};

@@ -2,23 +2,22 @@
 // distance, and every lane walks the same two lists.
 
 /// The points within `cap` of a query, sorted into coarse buckets of distance.
-template <class T>
 class Shells {
  public:
   struct Entry {
-    T distance;
+    double distance;
     std::uint32_t point;
   };
 
-  void fill(const T* distances, std::size_t padded, T new_cap, std::vector<Entry>& scratch) {
-    using P = Pack<T, BatchJob<T>::kLanes>;
+  void fill(const double* distances, std::size_t padded, double new_cap,
+            std::vector<Entry>& scratch) {
     cap = new_cap;
-    scale_ = std::min(T(kBuckets) / cap, std::numeric_limits<T>::max());
+    scale_ = std::min(kBuckets / cap, std::numeric_limits<double>::max());
     Entry* last = scratch.data();
-    for (std::size_t i = 0; i < padded; i += BatchJob<T>::kLanes) {
-      if (!any(P::load(distances + i) <= P::all(cap))) continue;
+    for (std::size_t i = 0; i < padded; i += BatchJob::kLanes) {
+      if (!any(Lanes::load(distances + i) <= Lanes::all(cap))) continue;
 #pragma GCC unroll 16
-      for (std::size_t j = i; j < i + BatchJob<T>::kLanes; ++j) {
+      for (std::size_t j = i; j < i + BatchJob::kLanes; ++j) {
         *last = {distances[j], static_cast<std::uint32_t>(j)};
         last += distances[j] <= new_cap;
       }
@@ -32,51 +31,53 @@ class Shells {
   }
 
   /// Every listed point nearer than `radius` comes before this entry.
-  CAUSENT_INLINE std::size_t end(T radius) const { return ends_[bucket(std::min(radius, cap))]; }
+  CAUSENT_INLINE std::size_t end(double radius) const {
+    return ends_[bucket(std::min(radius, cap))];
+  }
 
-  T cap = 0;
+  double cap = 0;
   std::vector<Entry> entries;
 
  private:
   static constexpr std::size_t kBuckets = 64;
-  CAUSENT_INLINE std::int32_t bucket(T distance) const {
+  CAUSENT_INLINE std::int32_t bucket(double distance) const {
     return static_cast<std::int32_t>(distance * scale_);
   }
 
-  T scale_ = 0;
+  double scale_ = 0;
   std::uint32_t ends_[kBuckets + 1] = {};
 };
 
 /// kK and kWidth fix k and X's width at compile time; 0 leaves them to the job.
-template <class T, std::size_t kK, std::size_t kWidth>
+template <std::size_t kK, std::size_t kWidth>
 class BatchSearch {
-  static constexpr std::size_t kLanes = BatchJob<T>::kLanes;
-  using P = Pack<T, kLanes>;
-  using Counts = typename P::Mask;
+  static constexpr std::size_t kLanes = BatchJob::kLanes;
 
  public:
   /// Points are taken this many at a time, so that a block of lanes stays in cache for them all.
   static constexpr std::size_t kGroup = 8;
 
-  explicit BatchSearch(const BatchJob<T>& job)
+  explicit BatchSearch(const BatchJob& job)
       : job_(job),
         in_z_(kGroup * job.padded),
+        in_y_(kGroup * job.padded),
         in_yz_(kGroup * job.padded),
         radii_(kGroup * job.blocks * kLanes),
-        best_(job.k * kLanes),
+        best_(job.formula.k * kLanes),
         scratch_(job.padded + 1) {}
 
   void run(std::size_t first, std::size_t size, double* sums) {
     for (std::size_t g = 0; g < size; ++g) {
-      measure(first + g, g);
+      with_norm({{job_.z_width, job_.y_width}, job_.p},
+                [&](auto norm) { measure<norm.value>(first + g, g); });
       yz_[g].fill(&in_yz_[g * job_.padded], job_.padded, std::min(guess_, span_[g]), scratch_);
     }
-    T widest[kGroup] = {};
+    double widest[kGroup] = {};
     for (std::size_t block = 0; block < job_.blocks; ++block) {
       for (std::size_t g = 0; g < size; ++g) {
-        P radius = kth_distance(block, first + g, yz_[g]);
+        Lanes radius = kth_distance(block, first + g, yz_[g]);
         while (largest(radius) > yz_[g].cap && yz_[g].cap < span_[g]) {
-          const T wider = std::min(T(1.5) * std::min(largest(radius), span_[g]), span_[g]);
+          const double wider = std::min(1.5 * std::min(largest(radius), span_[g]), span_[g]);
           yz_[g].fill(&in_yz_[g * job_.padded], job_.padded, wider, scratch_);
           radius = kth_distance(block, first + g, yz_[g]);
         }
@@ -84,71 +85,77 @@ class BatchSearch {
         widest[g] = std::max(widest[g], largest(radius));
       }
     }
-    guess_ = T(1.1) * *std::max_element(widest, widest + size);
-    for (std::size_t g = 0; g < size; ++g) {
+    guess_ = 1.1 * *std::max_element(widest, widest + size);
+    for (std::size_t g = 0; !job_.radii && g < size; ++g) {
       z_[g].fill(&in_z_[g * job_.padded], job_.padded, widest[g], scratch_);
     }
     for (std::size_t block = 0; block < job_.blocks; ++block) {
-      for (std::size_t g = 0; g < size; ++g)
-        add_digammas(block, first + g, g, sums + block * kLanes);
+      for (std::size_t g = 0; g < size; ++g) add_values(block, first + g, g, sums + block * kLanes);
     }
   }
 
  private:
   /// Distances from point i to every point; infinite to those that may not be its neighbours.
+  template <Norm kNorm>
   void measure(std::size_t i, std::size_t g) {
-    T* in_z = &in_z_[g * job_.padded];
-    T* in_yz = &in_yz_[g * job_.padded];
-    const T* zy = job_.zy;
     const std::size_t padded = job_.padded, z_width = job_.z_width, width = z_width + job_.y_width;
-    P span{};
+    double *in_z = &in_z_[g * padded], *in_y = &in_y_[g * padded], *in_yz = &in_yz_[g * padded];
+    const double* zy = job_.zy;
+    Lanes span{};
     for (std::size_t j = 0; j < padded; j += kLanes) {
-      P distance{};
-      for (std::size_t c = 0; c < width; ++c) {
-        if (c == z_width) distance.store(in_z + j);
-        distance = max(distance, apart(P::load(zy + c * padded + j), P::all(zy[c * padded + i])));
+      const auto side = [&](std::size_t c) CAUSENT_LAMBDA {
+        return apart(Lanes::load(zy + c * padded + j), Lanes::all(zy[c * padded + i]));
+      };
+      const Lanes z = z_width ? length<kNorm>(0, z_width, side) : Lanes{},
+                  y = length<kNorm>(z_width, width, side);
+      const Lanes distance = max(z, y);
+      if (!job_.radii) {
+        z.store(in_z + j);
+        y.store(in_y + j);
       }
       distance.store(in_yz + j);
-      span = max(span, where(distance < P::all(kInfinity), distance, P{}));
+      span = max(span, where(distance < Lanes::all(kInfinity), distance, Lanes{}));
     }
     span_[g] = largest(span);
     in_z[i] = in_yz[i] = kInfinity;
-    const auto [times, window] = job_.exclusion;
-    for (std::size_t j = 0; window > 0 && j < job_.n; ++j) {
-      if (std::abs(times[j] - times[i]) <= window) in_z[j] = in_yz[j] = kInfinity;
+    const Exclusion exclusion = job_.exclusion;
+    for (std::size_t j = 0; exclusion.window > 0 && j < padded; j += kLanes) {
+      const Flags out = excluded(exclusion, Lanes::load(exclusion.times + j), i);
+      for (double* in : {in_z, in_yz})
+        where(out, Lanes::all(kInfinity), Lanes::load(in + j)).store(in + j);
     }
   }
 
-  /// A function from an entry to its distance from point i, once X is taken in too.
-  CAUSENT_INLINE auto with_x(std::size_t block, std::size_t i) const {
+  /// A function from a point to its distance in X from point i.
+  CAUSENT_INLINE auto in_x(std::size_t block, std::size_t i) const {
     const std::size_t stride = (kWidth ? kWidth : job_.x_width) * kLanes;
-    const T* x = job_.x + block * job_.n * stride;
-    const P own = P::load(x + i * stride);
-    return [=](const typename Shells<T>::Entry& entry) CAUSENT_LAMBDA {
-      const T* other = x + entry.point * stride;
-      P distance = max(P::all(entry.distance), apart(P::load(other), own));
+    const double* x = job_.x + block * job_.n * stride;
+    const Lanes own = Lanes::load(x + i * stride);
+    return [=](std::size_t point) CAUSENT_LAMBDA {
+      const double* other = x + point * stride;
+      Lanes distance = apart(Lanes::load(other), own);
       for (std::size_t c = kLanes; kWidth != 1 && c < stride; c += kLanes) {
-        distance = max(distance, apart(P::load(other + c), P::load(x + i * stride + c)));
+        distance = max(distance, apart(Lanes::load(other + c), Lanes::load(x + i * stride + c)));
       }
       return distance;
     };
   }
 
-  P kth_distance(std::size_t block, std::size_t i, const Shells<T>& shells) {
-    const auto joint = with_x(block, i);
-    const std::size_t k = kK ? kK : job_.k;
-    T fixed[(kK ? kK : 1) * kLanes];
-    T* const best = kK ? fixed : best_.data();
-    for (std::size_t j = 0; j < k; ++j) P::all(kInfinity).store(best + j * kLanes);
+  Lanes kth_distance(std::size_t block, std::size_t i, const Shells& shells) {
+    const auto x = in_x(block, i);
+    const std::size_t k = kK ? kK : job_.formula.k;
+    double fixed[(kK ? kK : 1) * kLanes];
+    double* const best = kK ? fixed : best_.data();
+    for (std::size_t j = 0; j < k; ++j) Lanes::all(kInfinity).store(best + j * kLanes);
     const auto* entries = shells.entries.data();
-    P kth = P::all(kInfinity);
+    Lanes kth = Lanes::all(kInfinity);
     for (std::size_t at = 0, end; at < (end = shells.end(largest(kth)));) {
       for (end = std::min(end, at + 16 + at / 2); at < end; ++at) {
-        P distance = joint(entries[at]);
+        Lanes distance = max(Lanes::all(entries[at].distance), x(entries[at].point));
         if (!kK && !any(distance < kth)) continue;
 #pragma GCC unroll 4
         for (std::size_t j = 0; j < k; ++j) {
-          const P held = P::load(best + j * kLanes);
+          const Lanes held = Lanes::load(best + j * kLanes);
           kth = min(held, distance);
           kth.store(best + j * kLanes);
           distance = max(held, distance);
@@ -158,45 +165,63 @@ class BatchSearch {
     return kth;
   }
 
-  void add_digammas(std::size_t block, std::size_t i, std::size_t g, double* sums) const {
-    const auto joint = with_x(block, i);
-    const P radius = P::load(&radii_[(block * kGroup + g) * kLanes]);
-    const T widest = largest(radius);
-    Counts n_z{}, n_xz{}, n_yz{};
-    for (auto *e = z_[g].entries.data(), *end = e + z_[g].end(widest); e != end; ++e) {
-      n_z = n_z - (P::all(e->distance) < radius);
-      n_xz = n_xz - (joint(*e) < radius);
+  void add_values(std::size_t block, std::size_t i, std::size_t g, double* sums) const {
+    const auto x = in_x(block, i);
+    const double* kth = &radii_[(block * kGroup + g) * kLanes];
+    const Shells::Entry *yz = yz_[g].entries.data(),
+                        *yz_end = yz + yz_[g].end(largest(Lanes::load(kth)));
+    double closed[kLanes];
+    for (std::size_t lane = 0; lane < kLanes; ++lane) closed[lane] = job_.formula.closed(kth[lane]);
+    const Lanes radius = Lanes::load(closed);
+    Lanes x_radius = radius, z_radius = radius;
+    Flags n_z{}, n_xz{}, n_yz{};
+    if (job_.formula.algorithm == KsgAlgorithm::kTwo) {
+      const double *in_z = &in_z_[g * job_.padded], *in_y = &in_y_[g * job_.padded];
+      Lanes y_radius = x_radius = z_radius = Lanes{};
+      for (auto* e = yz; e != yz_end; ++e) {
+        const Flags among = max(Lanes::all(e->distance), x(e->point)) <= radius;
+        x_radius = max(x_radius, where(among, x(e->point), Lanes{}));
+        y_radius = max(y_radius, where(among, Lanes::all(in_y[e->point]), Lanes{}));
+        z_radius = max(z_radius, where(among, Lanes::all(in_z[e->point]), Lanes{}));
+      }
+      for (auto* e = yz; e != yz_end; ++e) {
+        n_yz = n_yz - ((Lanes::all(in_y[e->point]) <= y_radius) &
+                       (Lanes::all(in_z[e->point]) <= z_radius));
+      }
+    } else {
+      for (auto* e = yz; e != yz_end; ++e) n_yz = n_yz - (Lanes::all(e->distance) <= radius);
     }
-    for (auto *e = yz_[g].entries.data(), *end = e + yz_[g].end(widest); e != end; ++e) {
-      n_yz = n_yz - (P::all(e->distance) < radius);
+    for (auto *e = z_[g].entries.data(), *end = e + z_[g].end(largest(z_radius)); e != end; ++e) {
+      const Flags inside = Lanes::all(e->distance) <= z_radius;
+      n_z = n_z - inside;
+      n_xz = n_xz - (inside & (x(e->point) <= x_radius));
     }
-    const double* psi = job_.digamma + 1;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      sums[lane] += radius[lane] > 0 ? psi[n_z[lane]] - psi[n_xz[lane]] - psi[n_yz[lane]] : NAN;
+      sums[lane] += job_.formula(kth[lane], n_z[lane], n_xz[lane], n_yz[lane]);
+      if (job_.radii) job_.radii[(block * kLanes + lane) * job_.n + i] = closed[lane];
     }
   }
 
-  static constexpr T kInfinity = std::numeric_limits<T>::infinity();
+  static constexpr double kInfinity = HUGE_VAL;
 
-  const BatchJob<T>& job_;
-  std::vector<T> in_z_, in_yz_, radii_, best_;
-  std::vector<typename Shells<T>::Entry> scratch_;
-  Shells<T> z_[kGroup], yz_[kGroup];
-  T span_[kGroup] = {};  ///< the distance to the farthest point
-  T guess_ = kInfinity;  ///< how far the next lists should reach, going by the last
+  const BatchJob& job_;
+  std::vector<double> in_z_, in_y_, in_yz_, radii_, best_;
+  std::vector<Shells::Entry> scratch_;
+  Shells z_[kGroup], yz_[kGroup];
+  double span_[kGroup] = {};  ///< the distance to the farthest point
+  double guess_ = kInfinity;  ///< how far the next lists should reach, going by the last
 };
 
-template <class Search, class T>
-void run_groups(const BatchJob<T>& job, std::size_t begin, std::size_t end, double* sums) {
+template <class Search>
+void run_groups(const BatchJob& job, std::size_t begin, std::size_t end, double* sums) {
   Search search(job);
   for (std::size_t i = begin; i < end; i += Search::kGroup) {
     search.run(i, std::min(Search::kGroup, end - i), sums);
   }
 }
 
-template <class T>
-void batch(const BatchJob<T>& job, std::size_t begin, std::size_t end, double* sums) {
-  if (job.k == 4 && job.x_width == 1)
-    return run_groups<BatchSearch<T, 4, 1>>(job, begin, end, sums);
-  run_groups<BatchSearch<T, 0, 0>>(job, begin, end, sums);
+void batch(const BatchJob& job, std::size_t begin, std::size_t end, double* sums) {
+  if (job.formula.k == 4 && job.x_width == 1)
+    return run_groups<BatchSearch<4, 1>>(job, begin, end, sums);
+  run_groups<BatchSearch<0, 0>>(job, begin, end, sums);
 }

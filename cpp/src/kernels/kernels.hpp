@@ -5,7 +5,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "formula.hpp"
 #include "tree.hpp"
 
 namespace causent::detail {
@@ -45,16 +47,24 @@ struct CountJob {
   std::array<std::int32_t*, 3> counts;  ///< null where not wanted
 };
 
-/// KSG's algorithm 1 for many X against one (Y, Z).
-template <class T>
-struct BatchJob {
-  static constexpr std::size_t kLanes = 64 / sizeof(T);
+/// Adds to a query's count the arrivals before `place` that are below `to`, less those below
+/// `from`.
+struct Edge {
+  std::uint32_t place, from, to, query;
+};
 
-  std::size_t n, padded, x_width, y_width, z_width, blocks, k;
-  const T* x;             ///< [block][point][column][lane]
-  const T* zy;            ///< [column][point], Z's columns first, padded with infinity
-  Exclusion exclusion;    ///< times by point
-  const double* digamma;  ///< digamma[i] is psi(i)
+/// KSG for many X against one (Y, Z).
+struct BatchJob {
+  static constexpr std::size_t kLanes = 8;
+
+  std::size_t n, padded, x_width, y_width, z_width, blocks;
+  const double* x;      ///< [block][point][column][lane]
+  const double* zy;     ///< [column][point], Z's columns first, padded with infinity
+  double p;             ///< 1, 2 or infinity; X takes the maximum norm
+  Exclusion exclusion;  ///< times by point
+  const Formula& formula;
+  /// If given, receives the closed radii as [lane][point], and n_z and n_xz are left at 0.
+  double* radii;
 };
 
 /// Ranks, as bytes, of the series whose coincidences are counted.
@@ -77,8 +87,11 @@ struct Kernels {
   void (*count)(const CountJob&, const Tree&, std::size_t begin, std::size_t end);
   /// Takes the excluded rows back out of the counts. The queries must be in time order.
   void (*uncount)(const CountJob&, Exclusion, std::size_t begin, std::size_t end);
-  /// Adds psi(n_z + 1) - psi(n_xz + 1) - psi(n_yz + 1) to each lane's sum; NaN for a zero radius.
-  void (*batch)(const BatchJob<double>&, std::size_t begin, std::size_t end, double* sums);
+  /// The edges must be in order of place.
+  void (*sweep)(const std::vector<std::uint32_t>& arrivals, const std::vector<Edge>&,
+                std::int32_t* counts);
+  /// Adds the points' local values to each lane's sum.
+  void (*batch)(const BatchJob&, std::size_t begin, std::size_t end, double* sums);
   /// Adds to sums[source][scale][lane], with neighbours from the points cell_begin .. cell_end.
   void (*coincide)(const CoincidenceJob&, std::size_t cell_begin, std::size_t cell_end,
                    std::size_t begin, std::size_t end, std::int32_t* sums);

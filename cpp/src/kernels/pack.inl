@@ -53,10 +53,6 @@ CAUSENT_LANEWISE(operator-, P, a - b)
 CAUSENT_LANEWISE(operator*, P, (a * b))
 CAUSENT_LANEWISE(operator&, P, (a & b))
 CAUSENT_LANEWISE(operator|, P, a | b)
-CAUSENT_LANEWISE(operator<, typename P::Mask, a < b)
-CAUSENT_LANEWISE(operator<=, typename P::Mask, a <= b)
-CAUSENT_LANEWISE(operator==, typename P::Mask, a == b)
-#undef CAUSENT_LANEWISE
 
 // The few operations that compilers do not derive well from generic vector code.
 #if defined(__x86_64__) && CAUSENT_VECTOR_BYTES == 32
@@ -67,33 +63,41 @@ using Integers = __m256i;
 using Integers = __m128i;
 #endif
 
-template <class T, std::size_t N>
-CAUSENT_INLINE Pack<T, N> min(const Pack<T, N>& a, const Pack<T, N>& b) {
-  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
 #ifdef CAUSENT_X86
-    if constexpr (std::is_same_v<T, double>)
-      return CAUSENT_X86(min_pd)(a.parts[i], b.parts[i]);
-    else if constexpr (std::is_same_v<T, float>)
-      return CAUSENT_X86(min_ps)(a.parts[i], b.parts[i]);
-    else
+using Doubles = Pack<double, 4>::Vector;
+inline Doubles lesser(Doubles a, Doubles b) { return CAUSENT_X86(min_pd)(a, b); }
+inline Doubles greater(Doubles a, Doubles b) { return CAUSENT_X86(max_pd)(a, b); }
+#if CAUSENT_VECTOR_BYTES == 32
+inline Doubles under(Doubles a, Doubles b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
+inline Doubles at_most(Doubles a, Doubles b) { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
+#else
+inline Doubles under(Doubles a, Doubles b) { return _mm_cmplt_pd(a, b); }
+inline Doubles at_most(Doubles a, Doubles b) { return _mm_cmple_pd(a, b); }
 #endif
-      return a.parts[i] < b.parts[i] ? a.parts[i] : b.parts[i];
-  });
+#endif
+template <class Vector>
+Vector lesser(Vector a, Vector b) {
+  return a < b ? a : b;
+}
+template <class Vector>
+Vector greater(Vector a, Vector b) {
+  return a > b ? a : b;
+}
+template <class Vector>
+auto under(Vector a, Vector b) {
+  return a < b;
+}
+template <class Vector>
+auto at_most(Vector a, Vector b) {
+  return a <= b;
 }
 
-template <class T, std::size_t N>
-CAUSENT_INLINE Pack<T, N> max(const Pack<T, N>& a, const Pack<T, N>& b) {
-  return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA {
-#ifdef CAUSENT_X86
-    if constexpr (std::is_same_v<T, double>)
-      return CAUSENT_X86(max_pd)(a.parts[i], b.parts[i]);
-    else if constexpr (std::is_same_v<T, float>)
-      return CAUSENT_X86(max_ps)(a.parts[i], b.parts[i]);
-    else
-#endif
-      return a.parts[i] > b.parts[i] ? a.parts[i] : b.parts[i];
-  });
-}
+CAUSENT_LANEWISE(min, P, lesser(a, b))
+CAUSENT_LANEWISE(max, P, greater(a, b))
+CAUSENT_LANEWISE(operator<, typename P::Mask, under(a, b))
+CAUSENT_LANEWISE(operator<=, typename P::Mask, at_most(a, b))
+CAUSENT_LANEWISE(operator==, typename P::Mask, a == b)
+#undef CAUSENT_LANEWISE
 
 template <std::size_t N>
 CAUSENT_INLINE Pack<double, N> sqrt(const Pack<double, N>& a) {

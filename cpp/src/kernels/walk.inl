@@ -19,7 +19,7 @@ enum class Norm { kMax, kSum, kEuclid, kOther };
 /// Calls run(norm) with the space's norm as a compile-time constant.
 template <class Run>
 CAUSENT_INLINE void with_norm(const Space& space, Run run) {
-  const bool single_columns = *std::max_element(space.widths.begin(), space.widths.end()) == 1;
+  const bool single_columns = *std::max_element(space.widths.begin(), space.widths.end()) <= 1;
   if (std::isinf(space.p) || single_columns) return run(std::integral_constant<Norm, Norm::kMax>{});
   if (space.p == 1) return run(std::integral_constant<Norm, Norm::kSum>{});
   if (space.p == 2) return run(std::integral_constant<Norm, Norm::kEuclid>{});

@@ -1,7 +1,8 @@
 """What every estimator provides: I(X;Y|Z) and H(X|Z) on embedded columns."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,6 @@ class Estimator(ABC):
 
     Its methods are internal. They take tables with one row a sample, and work in nats.
     """
-
-    dtype: ClassVar[Any] = np.float64
 
     @property
     def memory(self) -> int:
@@ -37,6 +36,10 @@ class Estimator(ABC):
         """Transform a whole series, before it is embedded."""
         return _core.standardize(column.values)[0][:, 0]
 
+    def storage(self, encoded: Iterable[Array]) -> Any:
+        """The dtype in which to embed these encoded series."""
+        return np.float64
+
     def log_unit(self, column: Column) -> float:
         """The entropy that `encode` takes out of a column."""
         return float(np.log(_core.standardize(column.values)[1][0]))
@@ -52,6 +55,10 @@ class Estimator(ABC):
     @abstractmethod
     def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
         """The local values of I(X;Y|Z)."""
+
+    def quick_value(self, x: Array, y: Array, z: Array) -> float | None:
+        """I(X;Y|Z), where that is much cheaper than its local values."""
+        return None
 
     def information_batch(
         self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers

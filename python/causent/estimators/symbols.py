@@ -1,7 +1,8 @@
 """Estimators that turn values into symbols and count them."""
 
+import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -17,16 +18,17 @@ from .base import Estimator
 class Counting(Estimator):
     """Plug-in estimates from the frequencies of symbols."""
 
-    dtype: ClassVar[Any] = np.int32
     _remedy: ClassVar[str]
+
+    def storage(self, encoded: Iterable[Array]) -> Any:
+        return np.uint8 if all(values.max() < 256 for values in encoded) else np.int32
 
     def log_unit(self, column: Column) -> float:
         return 0.0
 
     def advise(self, x: Array, y: Array, z: Array) -> None:
         rows = len(x)
-        sizes = [float(c.max()) - float(c.min()) + 1 for part in (x, y, z) for c in part.T]
-        if rows < 20 or np.sum(np.log(sizes)) < np.log(rows / 2):
+        if rows < 20 or _most_states(x, y, z) < rows / 2:
             return
         states = int(_core.joint_states(np.hstack([x, y, z])).max()) + 1
         if states > rows / 2:
@@ -40,6 +42,12 @@ class Counting(Estimator):
 
     def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
         return _core.symbol_mutual_information(x, y, z, workers)
+
+    def quick_value(self, x: Array, y: Array, z: Array) -> float | None:
+        fits = x.dtype == np.uint8 and _most_states(x, y, z) <= min(
+            _core.MOST_BYTE_STATES, 8 * len(x)
+        )
+        return _core.byte_mutual_information(x, y, z) if fits else None
 
     def information_batch(
         self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers
@@ -158,6 +166,10 @@ class Ordinal(Counting):
             falls[d:] += values[:-d] > values[d:]
             patterns[1:] = patterns[:-1] * (d + 1) + falls[1:]
         return np.asarray(patterns)
+
+
+def _most_states(*tables: Array) -> int:
+    return math.prod(int(column.max()) + 1 for table in tables for column in table.T)
 
 
 def _ascending(name: str, values: Any) -> tuple[float, ...]:
