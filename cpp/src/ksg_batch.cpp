@@ -29,9 +29,10 @@ bool lanes_are_cheaper(std::size_t count, std::size_t x_width, View<double> y, V
   const bool norm_fits =
       std::isinf(p) || (x_width == 1 && (p == 1 || p == 2 || std::max(y.cols(), z.cols()) == 1));
   const bool by_rank = counts_by_rank(x_width, z, options);
-  const std::size_t dims = z.cols() + y.cols() + x_width - 2 + by_rank;
+  const std::size_t dims = z.cols() + y.cols() + x_width - 2 + (by_rank && z.cols() > 0);
   return norm_fits && (z.cols() > 0 || by_rank) && count >= kLanes &&
-         y.rows() <= std::min<std::size_t>(count, 128) * 100 * dims * dims;
+         y.rows() <=
+             std::min<std::size_t>(count, 128) * std::max<std::size_t>(15, 100 * dims * dims);
 }
 
 /// The sum over rows of psi(n_z + 1) - psi(n_xz + 1).
@@ -69,7 +70,11 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
     times[i] = sample.exclusion().times[points.order[i]];
   }
   // Left uninitialised, so that the threads share the page faults.
-  const std::unique_ptr<double[]> x(new double[lanes * n * x_width]);
+  struct alignas(64) Cell {
+    double lanes[kLanes];
+  };
+  const std::unique_ptr<Cell[]> cells(new Cell[lanes / kLanes * n * x_width]);
+  double* const x = cells[0].lanes;
   const std::unique_ptr<double[]> radii(by_rank ? new double[lanes * n] : nullptr);
   parallel_for(lanes, kLanes, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
     for (std::size_t lane = begin; lane < end; ++lane) {
@@ -89,7 +94,7 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
                      y.cols(),
                      z.cols(),
                      lanes / kLanes,
-                     x.get(),
+                     x,
                      zy.data(),
                      options.minkowski_p,
                      {times.data(), sample.exclusion().window},

@@ -81,8 +81,8 @@ std::vector<Span> Line::within(const double* radii) const {
     for (std::size_t left = n; left > 1; left -= left / 2) {
       const std::size_t half = left / 2;
       for (std::size_t l = 0; l < kPacket; ++l) {
-        low[l] += half * (centre[l] - key[low[l] + half - 1] > radius[l]);
-        high[l] += half * (key[high[l] + half] - centre[l] <= radius[l]);
+        low[l] += half & (0 - std::size_t{centre[l] - key[low[l] + half - 1] > radius[l]});
+        high[l] += half & (0 - std::size_t{key[high[l] + half] - centre[l] <= radius[l]});
       }
     }
     for (std::size_t l = 0; l < kPacket && first + l < n; ++l) {

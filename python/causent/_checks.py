@@ -29,6 +29,8 @@ def warn(message: str) -> None:
 
 def whole(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> int:
     """Return the option `name` as an int, if it is one from `least` to `most`."""
+    if type(value) is int and least <= value <= most:
+        return value
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     real(name, value, least, most)

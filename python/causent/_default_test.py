@@ -68,6 +68,9 @@ class DefaultTest:
         if not target.linear:
             features.append(target.regress(np.sqrt(1 + residuals**2))[0])
         self._features = np.vstack([np.where(missing, 0, f).T for f in features]).astype(np.float32)
+        self._locally = None if target.linear else target.locally()
+        self._in_time = target.in_time()
+        self.resamples = bool(self._locally or self._in_time)
         self._drawn: dict[int, tuple[list[_Scores], Array]] = {}
 
     def verdict(self, count: int, allowances: Array | None = None, enough: float = 1) -> Verdict:
@@ -76,9 +79,8 @@ class DefaultTest:
         A score counts only as far as it stands out from every kind of surrogate that suits the
         target, less its source's allowance. A p-value above `enough` stands without more kinds.
         """
-        target = self._target
         kinds = [
-            self._analytic(count) if target.linear else self._resampled(0, target.locally, count)
+            self._resampled(0, self._locally, count) if self._locally else self._analytic(count)
         ]
         while True:
             owners = kinds[0].owners
@@ -89,9 +91,9 @@ class DefaultTest:
                 Verdict(int(owners[best]), float(statistics[best]), kind.null) for kind in kinds
             ]
             hardest = max(verdicts, key=lambda verdict: verdict.p_value)
-            if hardest.p_value > enough or len(kinds) > len(target.in_time):
+            if hardest.p_value > enough or len(kinds) > len(self._in_time):
                 return hardest
-            kinds.append(self._resampled(len(kinds), target.in_time[len(kinds) - 1], count))
+            kinds.append(self._resampled(len(kinds), self._in_time[len(kinds) - 1], count))
 
     def _analytic(self, count: int) -> _Standing:
         """Correlations alone, against the quantiles of the largest of so many normal scores."""

@@ -32,18 +32,19 @@ def history(columns: Iterable[Column], first: int, length: int = 1, step: int = 
 
 def widened(terms: Iterable[Term], memory: int) -> list[Term]:
     """Return the terms and the `memory` rows before each, without repeats."""
-    return list(dict.fromkeys(Term(c, lag + i) for c, lag in terms for i in range(memory + 1)))
+    if memory:
+        terms = [Term(column, lag + i) for column, lag in terms for i in range(memory + 1)]
+    return list(dict.fromkeys(terms))
 
 
 def embed(series: Sequence[tuple[Array, int]], rows: Rows, dtype: Any = np.float64) -> Array:
-    """Return one column for each (values, lag), at the given ascending rows."""
-    table = np.empty((len(series), len(rows)), dtype)
-    unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
-    for out, (values, lag) in zip(table, series, strict=True):
-        out[:] = (
-            values[rows[0] - lag : rows[-1] - lag + 1] if unbroken else values[listed(rows) - lag]
-        )
-    return table.T
+    """Return one column for each (values, lag), at the given rows. It may be a view."""
+    if len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1:
+        columns = [values[rows[0] - lag : rows[-1] - lag + 1] for values, lag in series]
+    else:
+        columns = [values[listed(rows) - lag] for values, lag in series]
+    table = np.asarray(columns[0] if len(columns) == 1 else columns, dtype)
+    return table.reshape(len(series), len(rows)).T
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ def align(
                     'pass nan_policy="omit" to drop the rows that need it'
                 )
 
-    _require_same_dates(tables)
+    if timed.times is not None:
+        _require_same_dates(tables)
 
     starts = np.zeros(1, np.intp)
     if trials is not None:

@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,30 +23,29 @@ _TIME_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
     """One series: uint8, int64, or float64 with NaN where it is missing. Labels are numbered."""
 
     name: str  # as messages call it
     values: Array
+    extent: tuple[Any, Any]  # the least and the greatest value
     missing: Array | None = None
     labels: bool = False
 
-    @cached_property
+    @property
     def present(self) -> Array:
         return self.values if self.missing is None else self.values[~self.missing]
 
-    @cached_property
-    def extent(self) -> tuple[Any, Any]:
-        return self.present.min().item(), self.present.max().item()
-
-    @cached_property
+    @property
     def whole(self) -> bool:
-        return self.values.dtype.kind != "f" or all(
-            np.array_equal(part, np.rint(part)) for part in (self.present[:64], self.present)
+        if self.values.dtype.kind != "f":
+            return True
+        return all(end.is_integer() for end in self.extent) and not np.any(
+            self.present != np.rint(self.present)
         )
 
-    @cached_property
+    @property
     def symbolic(self) -> bool:
         """Whether it holds labels, a few whole numbers, or a constant."""
         low, high = self.extent
@@ -58,7 +56,7 @@ class Column:
         )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     """One argument. Each variable has one column, unless it is a node with a vector state."""
 
@@ -67,18 +65,14 @@ class Table:
     times: Array | None = None
     index: Any = None  # pandas only
 
-    @property
-    def columns(self) -> list[Column]:
-        return [column for columns in self.variables.values() for column in columns]
-
-    @property
-    def rows(self) -> int:
-        return len(self.columns[0].values)
+    def __post_init__(self) -> None:
+        self.columns = [column for columns in self.variables.values() for column in columns]
+        self.rows = len(self.columns[0].values)
 
 
 def is_a(data: Any, library: str, *kinds: str) -> bool:
     """Test for a class of an optional library, without importing it."""
-    module = sys.modules.get(library)
+    module = None if type(data) is np.ndarray else sys.modules.get(library)
     return module is not None and isinstance(data, tuple(getattr(module, k) for k in kinds))
 
 
@@ -95,7 +89,7 @@ def read(name: str, data: Any) -> Table:
         arrays = [_unpack(title, one) for one in series]
         values, missing = arrays[0]
         if values.dtype.kind in "Mm" or (len(parts) > 1 and _counts_time(key, values)):
-            if missing.any():
+            if missing is not None:
                 raise ValueError(f"{title} lacks the time of row {missing.argmax()}; drop that row")
             clocks.append(values)
         else:
@@ -104,7 +98,7 @@ def read(name: str, data: Any) -> Table:
         raise ValueError(f"{name} has no columns of measurements")
     if index is not None and index.nlevels == 1 and not is_a(index, "pandas", "RangeIndex"):
         values, missing = _unpack(f"the index of {name}", index.to_series())
-        clocks += [values] if values.dtype.kind in "Mmiuf" and not missing.any() else []
+        clocks += [values] if values.dtype.kind in "Mmiuf" and missing is None else []
     elif index is not None and index.nlevels == 1 and index.step < 0:
         clocks.append(index.to_numpy())
     # The finest clock, and dates before mere numbers.
@@ -131,7 +125,7 @@ def read_labels(name: str, data: Any) -> Array:
     if len(parts) != 1:
         raise ValueError(f"{name} must hold one label a row, not {len(parts)} columns")
     values, missing = _unpack(name, parts[0][1][0])
-    if missing.any():
+    if missing is not None:
         raise ValueError(f"{name} has no label in row {missing.argmax()}; give every row one")
     return values
 
@@ -143,6 +137,8 @@ def _parts(name: str, data: Any) -> list[tuple[Hashable, list[Any]]]:
         if len(set(lengths.values())) > 1:
             raise ValueError(f"the series in {name} differ in length: {lengths}")
         return [(key, [s for _, series in part for s in series]) for key, part in parts]
+    if type(data) is np.ndarray and data.ndim == 1 and data.size and not data.dtype.names:
+        return [(0, [data])]
     if is_a(data, "pandas", "DataFrame"):
         return [(key, [series]) for key, series in data.items()]
     if is_a(data, "polars", "DataFrame"):
@@ -174,20 +170,19 @@ def _parts(name: str, data: Any) -> list[tuple[Hashable, list[Any]]]:
     return [(j, list(array[:, j].T)) for j in range(array.shape[1])]
 
 
-def _unpack(name: str, series: Any) -> tuple[Array, Array]:
-    """Return the values that are there, as numbers, times or objects, and a mask of the rest."""
+def _unpack(name: str, series: Any) -> tuple[Array, Array | None]:
+    """Return the values that are there, as numbers, times or objects, and a mask of any others."""
     if is_a(series, "pandas", "Series"):
         missing = series.isna().to_numpy()
-        series = series[~missing] if missing.any() else series
-        if is_a(series.dtype, "pandas", "PeriodDtype"):
-            series = series.dt.to_timestamp()
-        values = series.to_numpy("M8[us]" if series.dtype.kind == "M" else None)
+        kept = series[~missing] if missing.any() else series
+        kept = kept.dt.to_timestamp() if is_a(kept.dtype, "pandas", "PeriodDtype") else kept
+        values = kept.to_numpy("M8[us]" if kept.dtype.kind == "M" else None)
     elif is_a(series, "polars", "Series"):
         missing, values = series.is_null().to_numpy(), series.drop_nulls().to_numpy()
     elif np.ma.isMaskedArray(series):
         missing, values = np.ma.getmaskarray(series), series.compressed()
     else:
-        missing, values = np.zeros(len(series), bool), series
+        missing, values = None, series
 
     if values.dtype.kind in "fMmO":
         if values.dtype.kind == "O":
@@ -197,11 +192,12 @@ def _unpack(name: str, series: Any) -> tuple[Array, Array]:
         else:
             absent = values != values
         if absent.any():
-            missing = missing.copy()
+            missing = np.zeros(len(values), bool) if missing is None else missing.copy()
             missing[~missing] = absent
             values = values[~absent]
     if len(values) == 0:
         raise ValueError(f"{name} has no values")
+    missing = None if len(values) == len(series) else missing
     return (_interpret(name, values) if values.dtype.kind in "OUST" else values), missing
 
 
@@ -239,43 +235,38 @@ def _counts_time(key: Hashable, values: Array) -> bool:
     return bool(len(steps) and max(np.mean(steps >= 0), np.mean(steps <= 0)) > 0.9 and steps.any())
 
 
-def _column(name: str, values: Array, missing: Array) -> Column:
+def _column(name: str, values: Array, missing: Array | None) -> Column:
     labels = values.dtype.kind == "O" and not all(isinstance(item, int) for item in values)
     if labels:
         values = _number_labels(name, values)
+    if values.dtype.kind in "biuO":
+        values = _exact_integers(values)
     elif values.dtype.kind == "f":
         values = values.astype(np.float64)
-        if not np.abs(values).max() < 1e150:
-            row = np.flatnonzero(~missing)[np.argmax(np.abs(values) >= 1e150)]
-            raise ValueError(
-                f"{name} is infinite, or beyond 1e150, in row {row}; "
-                'replace that with NaN and pass nan_policy="omit"'
-            )
-    elif values.dtype.kind in "biuO":
-        values = _exact_integers(values)
     else:
         raise TypeError(f"{name} must hold real numbers or labels, not {values.dtype}")
-    if not missing.any():
-        return Column(name, values, None, labels)
-    full = np.full(len(missing), np.nan)
-    full[~missing] = values
-    return Column(name, full, missing, labels)
+    low, high = values.min().item(), values.max().item()
+    if missing is not None:
+        values, present = np.full(len(missing), np.nan), values
+        values[~missing], low, high = present, float(low), float(high)
+    if max(-low, high) >= 1e150:
+        raise ValueError(
+            f"{name} is infinite, or beyond 1e150, in row {np.argmax(np.abs(values) >= 1e150)}; "
+            'replace that with NaN and pass nan_policy="omit"'
+        )
+    return Column(name, values, (low, high), missing, labels)
 
 
 def _exact_integers(values: Array) -> Array:
     """Return bytes, or else int64 values that stay distinct as floats."""
-    if values.dtype in (np.bool_, np.uint8):
-        return values.astype(np.uint8)
     if values.dtype.kind == "i" and (narrow := _core.as_bytes(values)) is not None:
         return narrow
     low, high = int(values.min()), int(values.max())
+    if high - low > 2**53:
+        return np.unique(values, return_inverse=True)[1].astype(np.int64)
     if max(-low, high) > 2**53:
-        values = (
-            values - values.min()
-            if high - low <= 2**53
-            else np.unique(values, return_inverse=True)[1]
-        )
-    return values.astype(np.int64)
+        values = values - values.min()
+    return values.astype(np.uint8 if low >= 0 and high < 256 else np.int64)
 
 
 def _number_labels(name: str, values: Array) -> Array:

@@ -164,7 +164,7 @@ def pairwise(
             question = Question(recording, past, history(variables[target], 0), own + known)
             values[cell] = question.value(workers)[0]
             if cell == (0, len(names) - 1, 0):
-                chosen.advise(question.x, question.y, question.z)
+                question.advise()
             if count and source != target:
                 generator = np.random.default_rng([seed, *cell])
                 p_values[cell] = p_value(

@@ -1,7 +1,7 @@
 """One question, I(X;Y|Z) or H(Y|Z), on the rows that can answer it."""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +19,10 @@ class Recording:
         self.timeline = timeline
         self.estimator = estimator
         self._encoded = {column: estimator.encode(column) for column in columns}
-        self._dtype = estimator.storage(self._encoded.values())
+        self.alphabet = estimator.alphabet(self._encoded.values())
+        self._dtype = (
+            np.uint8 if self.alphabet <= 256 else np.int32 if self.alphabet < math.inf else float
+        )
 
     def rows(self, terms: Sequence[Term]) -> Rows:
         """Return the rows at which every term exists."""
@@ -60,20 +63,28 @@ class Question:
         keep = self.informative(x) if any(self.telling) else [False] * len(source)
         self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
         self.x = x if all(keep) else x[:, keep]
+        self._states = recording.alphabet ** min(len(terms), 64)
+
+    def advise(self) -> None:
+        self.estimator.advise(self.x, self.y, self.z, self._states)
 
     def informative(self, table: Array) -> list[bool]:
         """Whether each column varies, and is not already among Z's."""
         given = self.z.T
         return [_varies(x) and not any(_equal(x, z) for z in given) for x in table.T]
 
-    @cached_property
+    @property
     def times(self) -> Array:
         series = [(self.recording.timeline.times, 0)] if self.estimator.needs_order else []
         return embed(series, self.rows)
 
     def value(self, workers: Workers) -> tuple[float, Array | None]:
         """I(X;Y|Z) in nats, and its local values if they came with it."""
-        quick = self.estimator.quick_value(self.x, self.y, self.z) if self.source else None
+        quick = (
+            self.estimator.quick_value(self.x, self.y, self.z, self._states)
+            if self.source
+            else None
+        )
         if quick is not None:
             return quick, None
         local = self.information(workers)
@@ -91,11 +102,11 @@ class Question:
 
 
 def _varies(column: Array) -> bool:
-    return bool(column[0] != column[-1] or (column != column[0]).any())
+    return len(set(column[:16].tolist())) > 1 or bool((column != column[0]).any())
 
 
 def _equal(a: Array, b: Array) -> bool:
-    return a[:8].tolist() == b[:8].tolist() and np.array_equal(a, b)
+    return a[:32].tolist() == b[:32].tolist() and np.array_equal(a, b)
 
 
 def warn_of_constants(columns: Sequence[Column]) -> None:

@@ -1,7 +1,6 @@
 """A target with its conditioning set regressed out, and the surrogates that suit what is left."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import scipy
@@ -66,12 +65,10 @@ class Residuals:
         residuals += floor * np.sqrt(12) * (self.rng.random(values.shape) - 0.5)
         return residuals / residuals.std(axis=0), taken
 
-    @cached_property
     def locally(self) -> _surrogates.Draw:
         """Surrogates that keep the residual's dependence on Z."""
         return _surrogates.among_neighbours(self.z, self.rng, self.workers)
 
-    @cached_property
     def in_time(self) -> list[_surrogates.Draw]:
         """Surrogates that keep the residual's structure in time, where it may have any."""
         trial, clock = self.timeline.trial[self.rows], self.timeline.clock[self.rows]

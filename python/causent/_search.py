@@ -185,7 +185,7 @@ class Search:
             target, x, owners, self._features.symbols(terms_of(singles), target.rows)
         )
         allowances, enough = self._allowances(target, options), max(0.2, self._alpha)
-        if not settle and (target.in_time or not target.linear):
+        if not settle and test.resamples:
             verdict = test.verdict(_FEW, allowances, enough)
             if verdict.statistic > _MARGIN + (verdict.null if bar is None else bar).max():
                 return verdict._replace(null=np.resize(verdict.null, self._many))

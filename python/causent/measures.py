@@ -275,7 +275,9 @@ def _past(
 
 def _pasts(tables: Sequence[Table], lengths: Any, delays: Any, step: Any) -> list[Term]:
     def each(name: str, value: Any, least: float = -math.inf) -> list[Any]:
-        values = [whole(name, value, least)] * len(tables) if np.ndim(value) == 0 else list(value)
+        values = (
+            [whole(name, value, least)] * len(tables) if not np.iterable(value) else list(value)
+        )
         if len(values) != len(tables):
             raise ValueError(
                 f"{name} has {len(values)} items but cond has {len(tables)} series; give one "
@@ -303,7 +305,7 @@ def _ask(
     workers = Workers(count_workers(options.workers, timeline.length))
     question = Question(Recording(columns, timeline, estimator), *terms)
     warn_of_constants(columns)
-    estimator.advise(question.x, question.y, question.z)
+    question.advise()
     return question, workers
 
 

@@ -55,7 +55,7 @@ class BatchSearch {
 
  public:
   /// Points are taken this many at a time, so that a block of lanes stays in cache for them all.
-  static constexpr std::size_t kGroup = 8;
+  static constexpr std::size_t kGroup = 16;
 
   explicit BatchSearch(const BatchJob& job)
       : job_(job),

@@ -1,8 +1,8 @@
 """What every estimator provides: I(X;Y|Z) and H(X|Z) on embedded columns."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -36,16 +36,16 @@ class Estimator(ABC):
         """Transform a whole series, before it is embedded."""
         return _core.standardize(column.values)[0][:, 0]
 
-    def storage(self, encoded: Iterable[Array]) -> Any:
-        """The dtype in which to embed these encoded series."""
-        return np.float64
+    def alphabet(self, encoded: Iterable[Array]) -> float:
+        """How many values any of these encoded series may take."""
+        return math.inf
 
     def log_unit(self, column: Column) -> float:
         """The entropy that `encode` takes out of a column."""
         return float(np.log(_core.standardize(column.values)[1][0]))
 
-    def advise(self, x: Array, y: Array, z: Array) -> None:
-        """Warn if the estimate on these tables says little."""
+    def advise(self, x: Array, y: Array, z: Array, states: float) -> None:
+        """Warn if the estimate on these tables, of at most so many joint states, says little."""
         return
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Estimator(ABC):
     def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
         """The local values of I(X;Y|Z)."""
 
-    def quick_value(self, x: Array, y: Array, z: Array) -> float | None:
+    def quick_value(self, x: Array, y: Array, z: Array, states: float) -> float | None:
         """I(X;Y|Z), where that is much cheaper than its local values."""
         return None
 

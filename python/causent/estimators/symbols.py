@@ -1,6 +1,5 @@
 """Estimators that turn values into symbols and count them."""
 
-import math
 import numbers
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,15 +19,15 @@ class Counting(Estimator):
 
     _remedy: ClassVar[str]
 
-    def storage(self, encoded: Iterable[Array]) -> Any:
-        return np.uint8 if all(values.max() < 256 for values in encoded) else np.int32
+    def alphabet(self, encoded: Iterable[Array]) -> float:
+        return max((int(values.max()) + 1 for values in encoded), default=1)
 
     def log_unit(self, column: Column) -> float:
         return 0.0
 
-    def advise(self, x: Array, y: Array, z: Array) -> None:
+    def advise(self, x: Array, y: Array, z: Array, states: float) -> None:
         rows = len(x)
-        if rows < 20 or _most_states(x, y, z) < rows / 2:
+        if rows < 20 or states < rows / 2:
             return
         states = int(_core.joint_states(np.hstack([x, y, z])).max()) + 1
         if states > rows / 2:
@@ -43,10 +42,8 @@ class Counting(Estimator):
     def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
         return _core.symbol_mutual_information(x, y, z, workers)
 
-    def quick_value(self, x: Array, y: Array, z: Array) -> float | None:
-        fits = x.dtype == np.uint8 and _most_states(x, y, z) <= min(
-            _core.MOST_BYTE_STATES, 8 * len(x)
-        )
+    def quick_value(self, x: Array, y: Array, z: Array, states: float) -> float | None:
+        fits = x.dtype == np.uint8 and states <= min(_core.MOST_BYTE_STATES, 8 * len(x))
         return _core.byte_mutual_information(x, y, z) if fits else None
 
     def information_batch(
@@ -166,10 +163,6 @@ class Ordinal(Counting):
             falls[d:] += values[:-d] > values[d:]
             patterns[1:] = patterns[:-1] * (d + 1) + falls[1:]
         return np.asarray(patterns)
-
-
-def _most_states(*tables: Array) -> int:
-    return math.prod(int(column.max()) + 1 for table in tables for column in table.T)
 
 
 def _ascending(name: str, values: Any) -> tuple[float, ...]:
