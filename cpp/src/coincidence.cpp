@@ -92,12 +92,20 @@ Matrix<double> coincidence_scores(View<double> xs, std::size_t x_width, View<dou
     std::uint8_t* out = &x[c % x_width * x_lanes + c / x_width];
     for (std::size_t i = 0; i < n; ++i) out[i * x_width * x_lanes] = ranks[order[i]];
   }
+  std::vector<std::size_t> places(n);
+  for (std::size_t i = 0; i < n; ++i) places[order[i]] = i;
   for (std::size_t c = 0; c < y.cols(); ++c) {
     const std::vector<std::uint8_t> ranks = byte_ranks(y.columns(c));
-    for (std::size_t i = 0; i < n; ++i) {
-      std::uint8_t* out = ys.data() + (i * y.cols() + c) * y_lanes;
-      for (std::size_t s = 0; s < count; ++s) out[s] = ranks[surrogates(s, order[i])];
-    }
+    // Surrogate by surrogate, in the rows' own order, the table is read as it lies.
+    parallel_for(n, 4096, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
+      for (std::size_t first = begin; first < end; first += 64) {
+        for (std::size_t s = 0; s < count; ++s) {
+          for (std::size_t row = first; row < std::min(first + 64, end); ++row) {
+            ys[(places[row] * y.cols() + c) * y_lanes + s] = ranks[surrogates(s, row)];
+          }
+        }
+      }
+    });
   }
 
   // As KSG's radii would, the neighbourhood gives each of Z's dimensions its share of a box that

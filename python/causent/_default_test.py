@@ -8,7 +8,7 @@ import scipy
 
 from . import _core, _surrogates
 from ._checks import Array
-from ._residuals import Residuals
+from ._residuals import CLIP, Residuals
 
 # Weak links are most often nearly linear. So that the other scores cost the plain correlation
 # little power, each gives away this much, in standard deviations.
@@ -61,13 +61,17 @@ class DefaultTest:
     def __init__(self, target: Residuals, x: Array, owners: Array, symbols: Array | None) -> None:
         self._target, self._owners, self._symbols = target, owners, symbols
         missing = np.isnan(x)
-        x = np.where(missing, 0, x)
-        residuals, self._taken = target.regress(x)
-        self._residuals = np.where(missing, np.nan, residuals)
-        features = [np.clip(residuals, -4, 4)]
+        gaps = missing.any()
+        fit = target.regression.fit(np.where(missing, 0, x) if gaps else x)
+        self._residuals, self._taken = target.floored(fit), fit.taken
+        features = [self._residuals.T.astype(np.float32).clip(-CLIP, CLIP)]
         if not target.linear:
-            features.append(target.regress(np.sqrt(1 + residuals**2))[0])
-        self._features = np.vstack([np.where(missing, 0, f).T for f in features]).astype(np.float32)
+            sizes = np.sqrt(1 + self._residuals**2)
+            features.append(target.floored(target.regression.fit(sizes)).T)
+        self._features = np.concatenate(features, dtype=np.float32)
+        if gaps:
+            self._residuals[missing] = np.nan
+            self._features[np.tile(missing.T, (len(features), 1))] = 0
         self._locally = None if target.linear else target.locally()
         self._in_time = target.in_time()
         self.resamples = bool(self._locally or self._in_time)
@@ -114,7 +118,7 @@ class DefaultTest:
             if observed:
                 sample = self._target.values[rows[:16].T].reshape(rows.shape[1], -1)
                 deflation = self._deflation(
-                    np.mean((self._target.regression.basis.T @ sample) ** 2, axis=1)
+                    np.mean(self._target.regression.along_axes(sample) ** 2, axis=1)
                 )
                 rows[0] = np.arange(rows.shape[1])
             scores = [*self._correlations(rows), *self._shapeless(rows, observed, kind == 0)]

@@ -3,7 +3,9 @@
 I(X - f(Z); Y - g(Z) | Z) = I(X;Y|Z) for any f and g, and a test on residuals is far less biased.
 """
 
+import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +18,20 @@ _COLLINEAR = 0.3
 _JUMP_ROWS = 8
 
 
-def orthonormal(columns: Array) -> tuple[Array, Array]:
-    """Return the principal axes of the columns, as unit columns, and their squared lengths."""
-    energies, axes = np.linalg.eigh(columns.T @ columns)
-    keep = energies > max(1e-11 * energies.max(initial=0), 1e-16 * len(columns))
-    return columns @ (axes[:, keep] / np.sqrt(energies[keep])), energies[keep]
+def _axes(gram: Array, scale: float) -> tuple[Array, Array]:
+    """Return the combinations of some columns that are their unit principal axes, and the axes'
+    squared lengths. Those that rounding at `scale` would blur are left out."""
+    energies, axes = np.linalg.eigh(gram)
+    keep = energies > 1e-12 * scale
+    return axes[:, keep] / np.sqrt(energies[keep]), energies[keep]
 
 
 def linear_basis(*tables: Array) -> Array:
     """Return an orthonormal basis of a constant and the tables' columns."""
-    return orthonormal(np.hstack([np.ones((len(tables[0]), 1)), *tables]))[0]
+    columns = np.hstack([np.ones((len(tables[0]), 1)), *tables])
+    gram = columns.T @ columns
+    basis: Array = columns @ _axes(gram, gram.trace())[0]
+    return basis
 
 
 def without(basis: Array, values: Array) -> Array:
@@ -43,35 +49,48 @@ def waves(position: Array, count: int) -> Array:
     return table[1:].T
 
 
+class Fit(NamedTuple):
+    residuals: Array
+    taken: Array  # the share of each axis's energy that each column's fit took
+    linear_spread: Array  # of each column's residual after least squares alone
+
+
 class Regression:
     """Least squares on `covariates`, then ridge on each stage's columns.
 
     Each stage is orthogonal to those before it, and each regressed column picks its own penalties.
+    The orthonormal axes are never formed: they are `columns @ combinations`.
     """
 
     def __init__(self, covariates: Array, stages: Sequence[Array]) -> None:
-        self.linear = self.basis = linear_basis(covariates)
+        blocks = [np.ones((len(covariates), 1)), covariates, *stages]
+        self._columns = np.concatenate([block.T for block in blocks])
+        gram = self._columns @ self._columns.T
+        edges = np.cumsum([0, 1 + covariates.shape[1], *(stage.shape[1] for stage in stages)])
+        self._combinations = np.empty((len(gram), 0))
         self._stages: list[tuple[slice, Array]] = []
-        for columns in stages:
-            self._add_stage(columns)
+        for first, last in itertools.pairwise(edges):
+            before, own = self._combinations, np.eye(len(gram))[:, first:last]
+            own = own - before @ (before.T @ gram[:, first:last])
+            own -= before @ (before.T @ gram @ own)  # twice is enough against rounding
+            axes, energies = _axes(own.T @ gram @ own, gram[:last, :last].trace())
+            self._combinations = np.hstack([before, own @ axes])
+            if first == 0:
+                self._linear = len(energies)
+            elif len(energies):
+                # The share of each axis that the fit leaves, for each penalty; last, no fit at all.
+                left = 1 / (1 + energies / (energies.max() * _PENALTIES[:, None]))
+                span = slice(before.shape[1], self._combinations.shape[1])
+                self._stages.append((span, np.vstack([left, left[:1] ** 0])))
 
-    def _add_stage(self, columns: Array) -> None:
-        axes, energies = orthonormal(without(self.basis, columns))
-        if len(energies):
-            first = self.basis.shape[1]
-            # The share of each axis that the fit leaves, for each penalty; last, no fit at all.
-            left = 1 / (1 + energies / (energies.max() * _PENALTIES[:, None]))
-            self._stages.append(
-                (slice(first, first + len(energies)), np.vstack([left, left[:1] ** 0]))
-            )
-            self.basis = np.hstack([self.basis, axes])
+    def along_axes(self, values: Array) -> Array:
+        weights: Array = self._combinations.T @ (self._columns @ values)
+        return weights
 
-    def residuals(self, values: Array) -> tuple[Array, Array]:
-        """Return the residuals, and the share of each axis's energy that each column's fit took."""
-        rows, linear = len(values), self.linear.shape[1]
-        weights = self.basis.T @ values
-        error = np.einsum("ij,ij->j", values, values) - np.sum(weights[:linear] ** 2, axis=0)
-        kept = np.zeros_like(weights)
+    def fit(self, values: Array) -> Fit:
+        rows, weights = len(values), self.along_axes(values)
+        error = np.einsum("ij,ij->j", values, values) - np.sum(weights[: self._linear] ** 2, axis=0)
+        linear_spread, kept = np.sqrt(np.maximum(error, 0) / rows), np.zeros_like(weights)
         for axes, left in self._stages:
             errors = np.maximum(error - (1 - left**2) @ weights[axes] ** 2, 0)
             freedom = (1 - kept[: axes.start]).sum(axis=0) + (1 - left).sum(axis=1)[:, None]
@@ -79,7 +98,8 @@ class Regression:
             best = cost.argmin(axis=0)
             error = errors[best, np.arange(len(best))]
             kept[axes] = left[best].T
-        return values - self.basis @ (weights * (1 - kept)), 1 - kept**2
+        fitted = ((self._combinations @ (weights * (1 - kept))).T @ self._columns).T
+        return Fit(np.subtract(values, fitted, out=fitted), 1 - kept**2, linear_spread)
 
 
 def spread_out(z: Array) -> tuple[Array, Array]:
@@ -104,20 +124,19 @@ def curves(z: Array) -> Array:
     count = int(np.clip(min(rows / 8, 120) // dims, 1, 6 * rows ** (1 / 5)))
     decay = np.arange(1, count + 1) ** -1.5
     squares = z * z
-    return np.hstack(
-        [squares / 2, squares * z / 8, *(waves(column, count) * decay for column in z.T)]
-    )
+    blocks = [squares / 2, squares * z / 8, *(waves(column, count) * decay for column in z.T)]
+    return np.concatenate([block.T for block in blocks]).T
 
 
 def bumps(z: Array, rng: np.random.Generator) -> Array:
     """Gaussian bumps on rows drawn at random."""
     rows, dims = z.shape
     centres = z[rng.choice(rows, min(rows // 8, 10 + 25 * dims, 150), replace=False)]
-    exponent = z @ (2 * centres.T)
-    exponent -= np.sum(z * z, axis=1)[:, None]
-    exponent -= np.sum(centres * centres, axis=1)
+    exponent = (2 * centres) @ z.T
+    exponent -= np.sum(z * z, axis=1)
+    exponent -= np.sum(centres * centres, axis=1)[:, None]
     exponent /= 1.4 * dims
-    heights: Array = np.exp(exponent, out=exponent)
+    heights: Array = np.exp(exponent, out=exponent).T
     return heights
 
 

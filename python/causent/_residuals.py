@@ -11,12 +11,13 @@ from ._clock import clock_covariates
 from ._core import Workers
 from ._embedding import Term
 from ._features import Features, unit
-from ._regression import Regression, bumps, curves, jumps, spread_out, without
+from ._regression import Fit, Regression, bumps, curves, jumps, spread_out
 
 # In a deterministic system a residual is only the fit's own error, which other series may share.
 # Noise of this share of the linear residual's spread drowns it.
 _FLOOR = 0.05
-_CLIP = 4
+_ROUNDING = 1e-6
+CLIP = 4
 _LEAST_TRIALS_TO_SWAP = 8
 
 
@@ -43,27 +44,27 @@ class Residuals:
             stages.append(curves(np.hstack([z, self.z[:, replaced]])))
             if self.z.shape[1] > 1:
                 stages.append(bumps(self.z, rng))
-        self.regression = Regression(linear, stages)
-        self.values, self.taken = self.regress(y)
-        for _ in range(0 if self.linear else 2):
-            if not (steps := jumps(z, self.values)):
+        for attempt in range(3):
+            self.regression = Regression(linear, stages)
+            fit = self.regression.fit(y)
+            self.error = float(np.mean(fit.residuals**2))
+            self.values, self.taken = self.floored(fit), fit.taken
+            if self.linear or attempt == 2 or not (steps := jumps(z, self.values)):
                 break
             linear = np.column_stack([linear, *steps])
-            self.regression = Regression(linear, stages)
-            self.values, self.taken = self.regress(y)
-        self.error = float(np.mean(self.regression.residuals(y)[0] ** 2))
-        self.level = np.clip(self.values, -_CLIP, _CLIP)
-        self.size = self.regression.residuals(np.abs(self.level))[0]
+        self.level = np.clip(self.values, -CLIP, CLIP)
+        self.size = self.regression.fit(np.abs(self.level)).residuals
         self.symbols = features.symbols(target, rows), features.symbols(given, rows)
 
-    def regress(self, values: Array) -> tuple[Array, Array]:
-        """Return floored, standardised residuals, and what each fit took of each axis."""
-        residuals, taken = self.regression.residuals(values)
-        floor = np.full(values.shape[1], 1e-7)
+    def floored(self, fit: Fit) -> Array:
+        """Return a fit's residuals, floored and standardised. They are changed in place."""
+        residuals = fit.residuals
         if not self.linear:
-            floor += _FLOOR * without(self.regression.linear, values).std(axis=0)
-        residuals += floor * np.sqrt(12) * (self.rng.random(values.shape) - 0.5)
-        return residuals / residuals.std(axis=0), taken
+            noise = self.rng.random(residuals.T.shape, np.float32).T - 0.5
+            residuals += np.sqrt(12) * (_FLOOR * fit.linear_spread + _ROUNDING) * noise
+        spread = np.sqrt(np.einsum("ij,ij->j", residuals, residuals) / len(residuals))
+        residuals *= (spread > _ROUNDING / 2) / np.maximum(spread, _ROUNDING)
+        return residuals
 
     def locally(self) -> _surrogates.Draw:
         """Surrogates that keep the residual's dependence on Z."""
@@ -97,11 +98,14 @@ def _sticky(symbols: Array | None) -> bool:
 
 def _autocorrelated(table: Array, trial: Array) -> bool:
     """Whether the Ljung-Box test, on ten lags inside the trials, rejects at 1% for any column."""
-    table = unit(table)
-    statistics, lags = np.zeros(table.shape[1]), 0
+    series = unit(table).T
+    statistics, lags = np.zeros(len(series)), 0
     for lag in range(1, min(10, len(table) // 4) + 1):
-        same = (trial[lag:] == trial[:-lag]).astype(float)
-        if same.any():
-            statistics += (same @ (table[lag:] * table[:-lag])) ** 2 / same.sum()
+        later, pairs = series[:, lag:], len(table) - lag
+        if trial[0] != trial[-1]:
+            same = trial[lag:] == trial[:-lag]
+            later, pairs = later * same, int(np.count_nonzero(same))
+        if pairs:
+            statistics += np.einsum("ij,ij->i", later, series[:, :-lag]) ** 2 / pairs
             lags += 1
     return lags > 0 and bool(scipy.special.chdtrc(lags, statistics.max()) < 0.01)

@@ -89,7 +89,7 @@ class Search:
     ) -> None:
         self._features, self._goal, self._alpha = features, goal, alpha
         self._rng, self._workers = rng, workers
-        self._many = 64 * math.ceil(max(4, 0.1 / alpha)) - 1
+        self._many = 64 * math.ceil(max(4, 0.05 / alpha)) - 1
         # Reported only if it is a candidate and earns it, but always conditioned on.
         self._memory = goal.target._replace(lag=1)
         self._clock: Array | None = None
@@ -127,17 +127,18 @@ class Search:
 
     def _best_twin(self, best: _Option, options: list[_Option], parents: list[Parent]) -> _Option:
         """Among nearly synchronised candidates, whose scores cannot differ, take the best fit."""
+        (own, *others), filled = best.parents, np.nan_to_num(best.columns.ravel())
 
         def is_twin(option: _Option) -> bool:
-            (parent, *more), (own, *others) = option.parents, best.parents
-            if (
-                more
-                or others
-                or parent.name == own.name
-                or option.columns.shape != best.columns.shape
-            ):
+            parent, *more = option.parents
+            if more or others or parent.name == own.name or option.columns.size != filled.size:
                 return False
-            return bool(abs(np.nan_to_num(option.columns * best.columns).mean()) > _TWIN)
+            values = option.columns.ravel()
+            product = filled @ values
+            return bool(
+                abs(np.nansum(filled * values) if math.isnan(product) else product)
+                > _TWIN * filled.size
+            )
 
         def error(option: _Option) -> float:
             target = self._residuals([*parents, self._memory, *option.parents])
@@ -178,7 +179,7 @@ class Search:
         settle: bool = False,
     ) -> Verdict:
         """Test the options, on few surrogates if that decides it and `settle` is not set."""
-        x = np.hstack([option.columns for option in options])[self._among(target)]
+        x = np.concatenate([option.columns.T for option in options])[:, self._among(target)].T
         owners = np.repeat(np.arange(len(options)), [option.columns.shape[1] for option in options])
         singles = [option.parents[0] for option in options if len(option.parents) == 1]
         test = DefaultTest(
@@ -224,7 +225,7 @@ class Search:
             earlier = parent._replace(lag=parent.lag + 1)
             if earlier in self._singles and parent != self._memory:
                 change = self._singles[parent].columns - self._singles[earlier].columns
-                if np.nan_to_num(change * change).mean() < 2 * (1 - _SLOW):
+                if np.nansum(change * change) < 2 * (1 - _SLOW) * change.size:
                     options.append(_Option((parent, earlier), change))
         return options
 
@@ -237,9 +238,9 @@ class Search:
         owners = np.repeat(np.arange(len(singles)), widths)
         free = np.repeat([parent not in parents for parent in singles], widths)
         sources = self._features.shapes(terms_of(singles), self._goal.rows)
-        responses = target.regression.residuals(
+        responses = target.regression.fit(
             np.hstack([*map(shapes, target.values.T), target.size])
-        )[0]
+        ).residuals
         pair = _synergy.strongest_pair(
             sources[self._among(target)], owners, free, responses, _PAIRS * self._alpha
         )

@@ -12,7 +12,6 @@ class Shells {
   void fill(const double* distances, std::size_t padded, double new_cap,
             std::vector<Entry>& scratch) {
     cap = new_cap;
-    scale_ = std::min(kBuckets / cap, std::numeric_limits<double>::max());
     Entry* last = scratch.data();
     for (std::size_t i = 0; i < padded; i += BatchJob::kLanes) {
       if (!any(Lanes::load(distances + i) <= Lanes::all(cap))) continue;
@@ -24,6 +23,10 @@ class Shells {
     }
     const auto size = static_cast<std::size_t>(last - scratch.data());
     if (entries.size() < size) entries.resize(size);
+    least_ = magnitude(cap);
+    for (const Entry* e = scratch.data(); e != last; ++e)
+      least_ = std::min(least_, magnitude(e->distance));
+    scale_ = (kBuckets << 32) / (magnitude(cap) - least_ + 1);
     std::uint32_t next[kBuckets + 2] = {};
     for (const Entry* e = scratch.data(); e != last; ++e) ++next[bucket(e->distance) + 1];
     for (std::size_t b = 0; b <= kBuckets; ++b) ends_[b] = next[b + 1] += next[b];
@@ -39,12 +42,19 @@ class Shells {
   std::vector<Entry> entries;
 
  private:
-  static constexpr std::size_t kBuckets = 64;
-  CAUSENT_INLINE std::int32_t bucket(double distance) const {
-    return static_cast<std::int32_t>(distance * scale_);
+  // Buckets are even in the logarithm, which a double's leading bits give, so that neither heavy
+  // tails nor jittered ties crowd one of them.
+  static constexpr std::uint64_t kBuckets = 128;
+  static CAUSENT_INLINE std::uint64_t magnitude(double distance) {
+    std::uint64_t bits;
+    std::memcpy(&bits, &distance, sizeof bits);
+    return bits >> 32;
+  }
+  CAUSENT_INLINE std::size_t bucket(double distance) const {
+    return (std::max(magnitude(distance), least_) - least_) * scale_ >> 32;
   }
 
-  double scale_ = 0;
+  std::uint64_t least_ = 0, scale_ = 0;
   std::uint32_t ends_[kBuckets + 1] = {};
 };
 

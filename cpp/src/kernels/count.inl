@@ -21,7 +21,7 @@ struct Counter {
       Flags in_first[kTilePoints];
 #pragma GCC unroll 3
       for (std::size_t b = 0; b < kBlocks; ++b) {
-        const Tile tile = packet.distances(b, points, i, radii[b]);
+        const Tile tile = packet.template distances<false>(b, points, i, radii[b]);
         Flags sum = counts[b];
 #pragma GCC unroll 4
         for (std::size_t j = 0; j < kTilePoints; ++j) {

@@ -50,7 +50,10 @@ class Packet {
  public:
   Packet(const Points& queries, const Space& space)
       : queries_(queries), p_(space.p), columns_(queries.width * kPacket) {
-    for (std::size_t b = 0; b < 3; ++b) edges_[b + 1] = edges_[b] + space.widths[b];
+    for (std::size_t b = 0; b < 3; ++b) {
+      edges_[b + 1] = edges_[b] + space.widths[b];
+      if (kNorm == Norm::kOther) ratios_[b] = std::pow(space.widths[b], 1 / p_ - 0.5);
+    }
   }
 
   void move_to(std::size_t packet) {
@@ -74,7 +77,8 @@ class Packet {
   }
 
   /// Distances in one block to the points from `first` on. One beyond `limit` may be understated,
-  /// but is still beyond it.
+  /// but is still beyond it; unless `kExact`, so may one within it.
+  template <bool kExact = true>
   CAUSENT_INLINE Tile distances(std::size_t block, const Points& points, std::size_t first,
                                 const Lanes& limit) const {
     const double* point = points.row(first);
@@ -90,17 +94,30 @@ class Packet {
     const Tile bound = length<kLower>(edges_[block], edges_[block + 1], side);
     if constexpr (kNorm != Norm::kOther) return bound;
 
+    const std::size_t begin = edges_[block], end = edges_[block + 1];
+    if (end - begin == 1) return bound;
+
+    // Powers are slow, so bracket the norm by the maximum and Euclidean norms first.
+    const Tile euclid = length<Norm::kEuclid>(begin, end, side);
+    const Tile low = max(bound, euclid * Tile::all(std::min(1.0, ratios_[block]) * (1 - 1e-9)));
+    const Tile high = euclid * Tile::all(std::max(1.0, ratios_[block]) * (1 + 1e-9));
+    const Tile limits =
+        Tile::of([&](std::size_t i) CAUSENT_LAMBDA { return limit.parts[i % Lanes::kParts]; });
+    Tile::Mask open = (low <= limits) & (Tile{} < bound) & (bound < Tile::all(HUGE_VAL));
+    if (!kExact) open = open & (limits <= high);
+    if (!any(open)) return low;
+
     double exact[kPacket * kTilePoints];
-    bound.store(exact);
+    low.store(exact);
     for (std::size_t i = 0; i < kPacket * kTilePoints; ++i) {
-      if (exact[i] == 0 || std::isinf(exact[i]) || exact[i] > limit[i % kPacket]) continue;
+      if (!open[i]) continue;
       double sum = 0;  // relative to the longest side, so that no power overflows
-      for (std::size_t c = edges_[block]; c < edges_[block + 1]; ++c) {
+      for (std::size_t c = begin; c < end; ++c) {
         const double s =
             std::abs(columns_[c * kPacket + i % kPacket] - point[i / kPacket * width + c]);
-        sum += s == exact[i] ? 1 : std::pow(s / exact[i], p_);
+        sum += s == bound[i] ? 1 : std::pow(s / bound[i], p_);
       }
-      exact[i] *= std::pow(sum, 1 / p_);
+      exact[i] = bound[i] * std::pow(sum, 1 / p_);
     }
     return Tile::load(exact);
   }
@@ -133,6 +150,7 @@ class Packet {
   const Points& queries_;
   double p_;
   std::size_t edges_[4] = {};
+  double ratios_[3] = {};  ///< of the norm to the Euclidean one, along a diagonal
   std::vector<double> columns_;
 };
 

@@ -60,12 +60,11 @@ class Estimator(ABC):
         """I(X;Y|Z), where that is much cheaper than its local values."""
         return None
 
+    @abstractmethod
     def information_batch(
         self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers
     ) -> Array:
         """I(X;Y|Z) for each X of `width` adjacent columns in `xs`."""
-        sources = np.split(xs, xs.shape[1] // width, axis=1)
-        return np.array([self.information(x, y, z, times, workers).mean() for x in sources])
 
     def _require_numbers(self, column: Column) -> None:
         if column.labels:

@@ -8,6 +8,7 @@ import numpy as np
 from .._checks import Array
 from .._core import Workers
 from .._input import Column
+from .._regression import without
 from .._workers import serial_blas
 from .base import Estimator
 
@@ -36,10 +37,8 @@ class Gaussian(Estimator):
         return super().encode(column)
 
     def entropy(self, x: Array, z: Array, times: Array, workers: Workers) -> Array:
-        x, z = x - x.mean(axis=0), z - z.mean(axis=0)
         with serial_blas():
-            residuals = x - z @ np.linalg.lstsq(z, x, rcond=1e-10)[0] if z.shape[1] else x
-            axes, lengths, _ = np.linalg.svd(residuals, full_matrices=False)
+            axes, lengths, _ = np.linalg.svd(_residuals(x, z), full_matrices=False)
         variances = np.maximum(lengths**2 / len(x), _TINY)
         local: Array = ((axes * lengths) ** 2 / variances + np.log(2 * math.pi * variances)) / 2
         # A direction with no variance adds its constant alone, and so cancels in a difference.
@@ -51,3 +50,32 @@ class Gaussian(Estimator):
         before = self.entropy(y, z, times, workers)
         local: Array = before - self.entropy(y, np.hstack([x, z]), times, workers)
         return local
+
+    def quick_value(self, x: Array, y: Array, z: Array, states: float) -> float | None:
+        return float(self.information_batch(x, x.shape[1], y, z, z[:, :0], Workers(1))[0])
+
+    def information_batch(
+        self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers
+    ) -> Array:
+        with serial_blas():
+            y, sources = _residuals(y, z), _residuals(xs, z).T.reshape(-1, width, len(y))
+            energies, axes = np.linalg.eigh(sources @ sources.swapaxes(1, 2))
+            shared = (
+                axes.swapaxes(1, 2)
+                @ (sources @ y)
+                / np.sqrt(np.maximum(energies, 1e-14 * len(y)))[..., None]
+            )
+            before, after = (
+                np.linalg.eigvalsh(c) / len(y)
+                for c in (y.T @ y, y.T @ y - shared.swapaxes(1, 2) @ shared)
+            )
+        values: Array = np.log(np.maximum(before, _TINY) / np.maximum(after, _TINY)).sum(axis=1) / 2
+        # Covariances square the rounding error, which matters only where the fit is nearly exact.
+        for i in np.flatnonzero(after.min(axis=1) < 1e-8):
+            values[i] = self.information(xs[:, i * width :][:, :width], y, z, times, workers).mean()
+        return values
+
+
+def _residuals(x: Array, z: Array) -> Array:
+    axes, lengths, _ = np.linalg.svd(z - z.mean(axis=0), full_matrices=False)
+    return without(axes[:, lengths > 1e-10 * lengths.max(initial=0)], x - x.mean(axis=0))
