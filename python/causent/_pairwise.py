@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy
 
+from . import _html
 from ._checks import Array, choice, log_of_base, seed_of, whole
 from ._core import Workers
 from ._default_test import p_value
@@ -26,6 +27,7 @@ from .significance import METHODS, run_test
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,6 +70,35 @@ class Pairwise:
             if table is not None:
                 frame[name] = table.ravel()
         return frame
+
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        kind: str = "heatmap",
+        lag: int | None = None,
+        pairs: Iterable[tuple[Hashable, Hashable]] | None = None,
+        alpha: float = 0.05,
+    ) -> Axes:
+        """Draw the values in `ax`, or in a new figure. Needs matplotlib.
+
+        Parameters
+        ----------
+        kind : {"heatmap", "lags"}
+            Sources by targets, or one curve against lag for each pair.
+        lag : int, optional
+            The heat map's lag. By default, each pair shows its largest value.
+        pairs : list of (source, target), optional
+            The curves. By default, the six highest are named and the rest are grey.
+        alpha : float
+            Values whose q-value is at most this are marked.
+        """
+        from ._plots.pairwise import draw
+
+        return draw(self, ax, kind, lag, pairs, alpha)
+
+    def _repr_html_(self) -> str:
+        return _html.of_pairwise(self)
 
     def __repr__(self) -> str:
         names, lines = [str(name) for name in self.names], []

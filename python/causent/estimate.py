@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import significance
+from . import _html, significance
 from ._checks import Array, choice, seed_of, whole
 from ._core import Workers
 from ._question import Question
@@ -106,6 +106,9 @@ class Estimate:
 
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else repr(self)
+
+    def _repr_html_(self) -> str:
+        return _html.of_estimate(self, unit_name(self._nats))
 
     def __repr__(self) -> str:
         kind, unit = type(self.estimator).__name__, unit_name(self._nats)

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from . import _html
 from ._checks import Array
 
 if TYPE_CHECKING:
     import networkx
     import pandas
+    from matplotlib.axes import Axes
 
 
 def optional(library: str) -> Any:
@@ -115,6 +117,19 @@ class Network:
             data = {key: value for key, value in asdict(link).items() if value is not None}
             graph.add_edge(data.pop("source"), data.pop("target"), key=link.lag, **data)
         return graph
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the network in `ax`, or in a new figure sized to it. Needs matplotlib.
+
+        An arrow's colour gives its lag, and its width its value. A self link is a loop, and a
+        link at lag 0 a dashed line with no head.
+        """
+        from ._plots.network import draw
+
+        return draw(self, ax)
+
+    def _repr_html_(self) -> str:
+        return _html.of_network(self)
 
     def __repr__(self) -> str:
         rows = [("source", "target", "lag", self.unit, "p-value")]

@@ -1,12 +1,14 @@
 """Tests of one estimate against surrogates."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _surrogates
+from . import _html, _surrogates
 from ._checks import Array, real
 from ._core import Workers
 from ._default_test import DefaultTest, p_value
@@ -16,6 +18,9 @@ from ._question import Question
 from ._residuals import Residuals
 from ._workers import serial_blas
 from .estimators.symbols import Counting
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
 
@@ -66,6 +71,15 @@ class StatisticalTest:
         """The central `level` percent of the null distribution, as (low, high)."""
         half = real("level", level, 0, 100) / 2
         return np.asarray(self.percentile([50 - half, 50 + half]))
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the null distribution and the statistic in `ax`, or in a new figure."""
+        from ._plots.null import draw
+
+        return draw(self, ax)
+
+    def _repr_html_(self) -> str:
+        return _html.of_test(self)
 
     def __repr__(self) -> str:
         return (

@@ -1,0 +1,147 @@
+"""Pairwise values as a heat map, or against lag."""
+
+from collections.abc import Hashable, Iterable
+from itertools import cycle
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from .._checks import Array, choice, real
+from .._pairwise import Pairwise
+from .style import COLOURS, INK, PALE, VERBATIM, axes
+
+MOST_NUMBERED = 10  # variables whose cells have room for their values
+
+
+def draw(
+    result: Pairwise,
+    ax: Axes | None,
+    kind: str,
+    lag: int | None,
+    pairs: Iterable[tuple[Hashable, Hashable]] | None,
+    alpha: float,
+) -> Axes:
+    """Draw `result`. See `Pairwise.plot`."""
+    real("alpha", alpha, 0, 1)
+    if choice("kind", kind, ["heatmap", "lags"]) == "lags":
+        if lag is not None:
+            raise ValueError('kind="lags" shows every lag, so leave out lag')
+        return _against_lag(result, ax, None if pairs is None else _cells(result, pairs), alpha)
+    if pairs is not None:
+        raise ValueError('a heat map shows every pair; leave out pairs, or pass kind="lags"')
+    if lag is not None and lag not in result.lags:
+        raise ValueError(f"lag={lag!r} was not estimated; choose one of {result.lags}")
+    return _heat_map(result, ax, result.lags if lag is None else [lag], alpha)
+
+
+def _heat_map(result: Pairwise, ax: Axes | None, lags: list[int], alpha: float) -> Axes:
+    count, names = len(result.names), [str(name) for name in result.names]
+    shown = np.array([result.lags.index(lag) for lag in lags])
+    best = shown[result.values[:, :, shown].argmax(axis=2)]
+    source, target = np.indices(best.shape)
+    # A series tells so much of itself that the diagonal would drown the rest.
+    values = np.ma.masked_array(result.values[source, target, best], source == target)
+    marked = _significant(result, alpha)[source, target, best]
+
+    numbered = count <= MOST_NUMBERED
+    size = 9.0 if numbered else min(7.0, 800 / count)
+    side = max(2.4, 0.5 * count) if numbered else float(np.clip(0.125 * count, 4, 14))
+    margin = 0.5 + size / 130 * max(map(len, names))
+    ax = axes(ax, 1.07 * side + margin + 0.6, side + margin + 0.2)
+    top = max(values.filled(0).max(), 1e-3)
+    shades = mpl.colormaps["Blues"].with_extremes(bad=PALE)
+    image = ax.imshow(values, cmap=shades, vmin=0, vmax=top, interpolation="none", aspect="auto")
+    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.035, 1)), label=_quantity(result))
+    upright = numbered and max(map(len, names)) <= 5
+    ax.set_xticks(range(count), names, size=size, rotation=0 if upright else 90, **VERBATIM)
+    ax.set_yticks(range(count), names, size=size, **VERBATIM)
+    ax.tick_params(length=0 if numbered else 2)
+    ax.set(xlabel="target", ylabel="source")
+
+    ink = np.where(values.filled(0) > 0.6 * top, "white", "black")
+    if numbered:
+        digits = max(2, 1 - int(np.floor(np.log10(top))))
+        for s, t in np.argwhere(source != target):
+            text = f"{values[s, t]:z.{digits}f}" + "*" * int(marked[s, t])
+            text += f"\nlag {result.lags[best[s, t]]}" * (len(lags) > 1)
+            ax.text(t, s, text, ha="center", va="center", size=8, color=ink[s, t])
+    else:
+        ax.scatter(target[marked], source[marked], s=size, c=ink[marked], linewidths=0)
+    title = f"lag {lags[0]}" if len(lags) == 1 else f"largest of {len(lags)} lags"
+    if result.q_values is not None:
+        title += f";  {'*' if numbered else '•'} q ≤ {alpha:g}"
+    ax.set_title(title, size=9, loc="left")
+    return ax
+
+
+def _against_lag(
+    result: Pairwise, ax: Axes | None, cells: list[tuple[int, int]] | None, alpha: float
+) -> Axes:
+    ax = axes(ax, 6, 3.2)
+    order = np.argsort(result.lags)
+    lags, values = np.array(result.lags)[order], result.values[:, :, order]
+    marked = _significant(result, alpha)[:, :, order]
+    others: list[tuple[int, int]] = []
+    if cells is None:
+        cells = [(s, t) for s, t in np.ndindex(values.shape[:2]) if s != t]
+        cells.sort(key=lambda cell: -values[cell].max())
+        cells, others = cells[: len(COLOURS)], cells[len(COLOURS) :]
+
+    ax.axhline(0, color=INK, linewidth=0.5, zorder=1)
+    keys: list[tuple[Any, str]] = []
+    for (s, t), colour, marker in zip(cells, cycle(COLOURS), cycle("os^Dv<>"), strict=False):
+        style: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 4.5}
+        face = colour if result.q_values is None else "white"
+        (line,) = ax.plot(lags, values[s, t], markerfacecolor=face, linewidth=1.3, **style)
+        ax.plot(lags[marked[s, t]], values[s, t, marked[s, t]], linestyle="", zorder=3, **style)
+        keys.append((line, f"{result.names[s]} → {result.names[t]}"))
+    if others:
+        curves = [np.column_stack([lags, values[cell]]) for cell in others]
+        rest = LineCollection(curves, colors=PALE, linewidths=0.6, zorder=0)
+        keys.append((ax.add_collection(rest), f"{len(others)} other pairs"))
+        ax.autoscale_view()
+    if result.q_values is not None:
+        filled = Line2D([], [], color=INK, marker="o", markersize=4.5, linestyle="")
+        keys.append((filled, f"filled: q ≤ {alpha:g}"))
+
+    # The labels go in afterwards, since a legend drops those that start with an underscore.
+    legend = ax.legend(
+        [handle for handle, _ in keys],
+        ["pair"] * len(keys),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        fontsize=8,
+        frameon=False,
+    )
+    for text, (_, label) in zip(legend.get_texts(), keys, strict=True):
+        text.set(text=label, **VERBATIM)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.set(xlabel="lag (rows)", ylabel=_quantity(result))
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _cells(result: Pairwise, pairs: Iterable[Any]) -> list[tuple[int, int]]:
+    cells = []
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError(f"pairs must be a list of (source, target), but holds {pair!r}")
+        if any(name not in result.names for name in pair):
+            raise ValueError(f"pairs holds {pair!r}, but the variables are {result.names}")
+        cells.append((result.names.index(pair[0]), result.names.index(pair[1])))
+    return cells
+
+
+def _significant(result: Pairwise, alpha: float) -> Array:
+    if result.q_values is None:
+        return np.zeros(result.values.shape, bool)
+    return result.q_values <= alpha
+
+
+def _quantity(result: Pairwise) -> str:
+    return f"{result.measure} ({result.unit})"

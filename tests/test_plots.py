@@ -1,0 +1,286 @@
+"""The pictures show what the results hold, and the notebook tables say it."""
+
+import io
+import itertools
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.patches import ArrowStyle, Circle, FancyArrowPatch
+from matplotlib.text import Annotation
+
+import causent as ce
+
+AWKWARD = ["$a$ or $\\b$", "_hidden", "<b>x</b> & y", "50% #1 ^"]
+
+
+def network(names, links, p_value=0.01):
+    return ce.Network(list(names), [ce.Link(*link, p_value, 100) for link in links], "nats", 0)
+
+
+def tangle(count, name="channel {}"):
+    rng, names = np.random.default_rng(0), [name.format(i) for i in range(count)]
+    ends = rng.integers(count, size=(2 * count, 2))
+    return network(names, [(names[s], names[t], 1 + s % 3, rng.random()) for s, t in ends])
+
+
+def table(names, q_values=True):
+    """The first name drives the second at lag 2, and more weakly the third at lag 3."""
+    values = np.zeros((len(names), len(names), 3))
+    values[0, 0], values[0, 1], values[0, 2] = 9, [0.1, 0.2, 0.7], [0.3, 0, 0]
+    q = np.where(values == 0.7, 0.01, 0.5) if q_values else None
+    return ce.Pairwise(list(names), [3, 1, 2], values, q, q, "transfer entropy", "bits", 0)
+
+
+def arrows(ax):
+    """Each arrow, by the names nearest to its tail and its head."""
+    ax.figure.draw_without_rendering()
+    names = [text for text in ax.texts if isinstance(text, Annotation)]
+    found = {}
+    for arrow in ax.patches:
+        if isinstance(arrow, FancyArrowPatch):
+            ends = arrow.get_path().vertices[[0, 2]]
+            near = (min(names, key=lambda name: np.hypot(*(end - name.xy))) for end in ends)
+            found.setdefault(tuple(name.get_text() for name in near), []).append(arrow)
+    return found
+
+
+def key(ax):
+    legend = ax.get_legend()
+    return {t.get_text(): h for t, h in zip(legend.get_texts(), legend.legend_handles, strict=True)}
+
+
+def words(ax):
+    """The text of the picture, as it is drawn."""
+    file = io.BytesIO()
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(file, format="svg")
+    return [text.text for text in ElementTree.fromstring(file.getvalue()).findall(".//{*}text")]
+
+
+def cells(result):
+    rows = ElementTree.fromstring(result._repr_html_()).iter("tr")
+    return [["".join(cell.itertext()) for cell in row] for row in rows]
+
+
+def test_arrows_show_direction_lag_and_strength():
+    ax = network("abc", [("a", "b", 1, 0.1), ("c", "a", 2, 0.8)]).plot()
+    drawn, legend = arrows(ax), key(ax)
+    assert set(drawn) == {("a", "b"), ("c", "a")}
+    (weak,), (strong,) = drawn["a", "b"], drawn["c", "a"]
+    assert isinstance(weak.get_arrowstyle(), ArrowStyle.CurveFilledB)
+    assert weak.get_linewidth() < strong.get_linewidth() == legend["0.8 nats"].get_linewidth()
+    colours = [to_hex(arrow.get_edgecolor()) for arrow in (weak, strong)]
+    assert colours == [to_hex(legend[lag].get_color()) for lag in ("lag 1", "lag 2")]
+    assert colours[0] != colours[1]
+
+
+@pytest.mark.parametrize("count", [3, 30])
+def test_links_between_one_pair_take_different_paths(count):
+    ax = network(range(count), [(0, 1, 1, 0.3), (0, 1, 2, 0.3), (1, 0, 1, 0.3)]).plot()
+    bends = [a.get_path().vertices[1] for bundle in arrows(ax).values() for a in bundle]
+    assert len(bends) == 3
+    assert all(np.hypot(*(a - b)) > 0.05 for a, b in itertools.combinations(bends, 2))
+
+
+def test_a_link_at_lag_0_is_one_line_with_no_head():
+    ax = network("ab", [("a", "b", 0, 0.2), ("b", "a", 0, 0.2)]).plot()
+    ((line,),) = arrows(ax).values()
+    assert isinstance(line.get_arrowstyle(), ArrowStyle.Curve)
+    assert "lag 0, no direction" in key(ax)
+
+
+def test_self_links_are_nested_loops():
+    ax = network("ab", [("a", "a", 1, 0.5), ("a", "a", 4, -0.01)]).plot()
+    inner, outer = (p for p in ax.patches if isinstance(p, Circle) and not p.get_fill())
+    assert inner.radius < outer.radius
+    assert inner.get_linewidth() > outer.get_linewidth() > 0
+    assert not arrows(ax)
+
+
+def test_a_shuffled_chain_is_laid_out_in_order():
+    order = np.random.default_rng(0).permutation(30).tolist()
+    ax = network(range(30), [(s, t, 1, 0.1) for s, t in itertools.pairwise(order)]).plot()
+    place = {int(text.get_text()): complex(*text.xy) for text in ax.texts}
+    turns = [abs(np.angle(place[s] / place[t])) for s, t in itertools.pairwise(order)]
+    assert turns == pytest.approx([2 * np.pi / 30] * 29)
+
+
+@pytest.mark.parametrize("size", [None, (7, 7), (10, 6)])
+@pytest.mark.parametrize("count", [1, 2, 7, 12, 50])
+def test_every_name_is_legible(count, size):
+    ax = tangle(count).plot(size and Figure(figsize=size).add_subplot())
+    ax.figure.draw_without_rendering()
+    names = [text for text in ax.texts if isinstance(text, Annotation)]
+    assert len(names) == count
+    legend = ax.get_legend().get_window_extent()
+    for name in names:
+        box = name.get_window_extent()
+        assert name.get_fontsize() >= 8
+        assert all(ax.figure.bbox.contains(*corner) for corner in box.get_points())
+        assert not box.overlaps(legend)
+    anchors = ax.transData.transform([name.xy for name in names]) * 72 / ax.figure.dpi
+    assert all(np.hypot(*(a - b)) > 12 for a, b in itertools.combinations(anchors, 2))
+
+
+@pytest.mark.parametrize("names", ["", "abc"])
+def test_an_empty_network_says_so(names):
+    assert sorted(words(network(names, []).plot())) == [*names, "no links"]
+
+
+def test_many_lags_keep_the_legend_short():
+    legend = key(network("ab", [("a", "b", lag, 0.1) for lag in range(1, 101)]).plot())
+    assert {"lag 1", "lag 100"} <= set(legend)
+    assert len(legend) < 20
+
+
+def test_the_heat_map_runs_from_row_to_column():
+    result = table("abc")
+    ax = result.plot()
+    assert (ax.get_ylabel(), ax.get_xlabel()) == ("source", "target")
+    assert ax.images[0].get_array().tolist()[:2] == [[None, 0.7, 0.3], [0, None, 0]]
+    assert ax.images[0].get_clim() == (0, 0.7)
+    written = {text.get_position(): text.get_text() for text in ax.texts}
+    assert (written[1, 0], written[2, 0]) == ("0.70*\nlag 2", "0.30\nlag 3")
+    assert result.plot(lag=1).images[0].get_array().tolist()[0] == [None, 0.2, 0]
+    assert not any("*" in text.get_text() for text in result.plot(alpha=0.001).texts)
+
+
+@pytest.mark.parametrize("count", [3, 50])
+def test_the_heat_map_fits_its_figure(count):
+    ax = table([f"channel {i}" for i in range(count)]).plot()
+    ax.figure.draw_without_rendering()
+    assert all(ax.figure.bbox.contains(*corner) for corner in ax.get_tightbbox().get_points())
+    boxes = [label.get_window_extent() for label in ax.get_yticklabels()]
+    assert not any(a.overlaps(b) for a, b in itertools.pairwise(boxes))
+
+
+def test_a_large_heat_map_dots_the_significant_cells():
+    assert table(range(20)).plot().collections[0].get_offsets().tolist() == [[1, 0]]
+
+
+def test_curves_against_lag():
+    ax = table("abcd").plot(kind="lags")
+    assert list(key(ax))[:2] == ["a → b", "a → c"]
+    assert len(ax.collections[0].get_segments()) == 6
+    ax = table("abcd").plot(kind="lags", pairs=[("a", "b")])
+    _, curve, filled = (line.get_xydata().tolist() for line in ax.lines)
+    assert (curve, filled) == ([[1, 0.2], [2, 0.7], [3, 0.1]], [[2, 0.7]])
+    assert ax.get_ylabel() == "transfer entropy (bits)"
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("kind", ["heatmap", "lags"])
+def test_pairwise_with_lag_0_and_no_tests(kind, columns):
+    data = np.random.default_rng(0).normal(size=(50, columns))
+    result = ce.pairwise(data, measure="mutual_information", lags=[0, 1])
+    assert not any("nan" in word or "q ≤" in word for word in words(result.plot(kind=kind)))
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"kind": "bars"}, ValueError, "kind"),
+        ({"lag": 7}, ValueError, r"one of \[3, 1, 2\]"),
+        ({"alpha": 5}, ValueError, "alpha"),
+        ({"pairs": [("a", "b")]}, ValueError, "leave out pairs"),
+        ({"kind": "lags", "lag": 1}, ValueError, "leave out lag"),
+        ({"kind": "lags", "pairs": [("a", "z")]}, ValueError, "the variables are"),
+        ({"kind": "lags", "pairs": ("a", "b")}, TypeError, "list of"),
+        ({"ax": "out.png"}, TypeError, "Axes"),
+    ],
+)
+def test_bad_options_leave_no_figure(options, error, message):
+    with pytest.raises(error, match=message):
+        table("abc").plot(**options)
+    assert not pyplot.get_fignums()
+
+
+@pytest.mark.parametrize(
+    ("statistic", "null"), [(0.5, np.linspace(0, 1, 99)), (1e3, [0, 1e-3]), (0, [0] * 9), (1, [2])]
+)
+def test_the_null_distribution_is_all_in_view(statistic, null):
+    test = ce.StatisticalTest(statistic, np.array(null, float), "shift", "bits", 0)
+    ax = test.plot()
+    counts, edges, _ = ax.patches[0].get_data()
+    assert counts.sum() == len(null)
+    assert ax.lines[0].get_xdata()[0] == statistic
+    low, high = ax.get_xlim()
+    assert low < min(statistic, *null) <= max(statistic, *null) < high
+    assert edges[1] - edges[0] > (high - low) / 150
+    assert {f"observed, p = {test.p_value:.2g}", "statistic (bits)"} <= set(words(ax))
+
+
+def test_given_axes_are_used_and_their_figure_is_left_alone():
+    figure, settings = Figure(figsize=(9, 3)), dict(mpl.rcParams)
+    results = tangle(4), table("abc"), ce.StatisticalTest(1, np.zeros(5), "shift", "nats", 0)
+    for result, part in zip(results, figure.subfigures(1, 3), strict=True):
+        ax = part.add_subplot()
+        assert result.plot(ax) is ax
+    assert figure.get_size_inches().tolist() == [9, 3]
+    assert not pyplot.get_fignums()
+    assert dict(mpl.rcParams) == settings
+
+
+@pytest.mark.parametrize("more", [0, 20])
+def test_names_stay_text_in_pictures(more):
+    names = [*AWKWARD, *range(more)]
+    assert set(AWKWARD) <= set(words(network(names, [(*AWKWARD[:2], 1, 0.1)]).plot()))
+    drawn = words(table(names).plot())
+    assert [drawn.count(name) for name in AWKWARD] == [2] * 4
+    pairs = list(itertools.pairwise(AWKWARD))
+    drawn = words(table(names).plot(kind="lags", pairs=pairs))
+    assert {f"{source} → {target}" for source, target in pairs} <= set(drawn)
+
+
+def test_network_table():
+    net = network(AWKWARD, [(*AWKWARD[:2], 2, 0.25), (*AWKWARD[2:], 0, 0.5)], p_value=None)
+    assert cells(net) == [
+        ["source", "target", "lag", "nats", "p-value", "samples"],
+        [*AWKWARD[:2], "2", "0.250", "-", "100"],
+        [*AWKWARD[2:], "0", "0.500", "-", "100"],
+    ]
+    assert "direction is not inferred" in net._repr_html_()
+    texts = ElementTree.fromstring(net._repr_html_()).itertext()
+    assert all(text == "$" or "$" not in text for text in texts)
+
+
+def test_pairwise_table():
+    assert cells(table(AWKWARD))[:3] == [
+        ["source", "target", "lag", "bits", "p-value", "q-value"],
+        [*AWKWARD[:2], "2", "0.700", "0.01", "0.01"],
+        [AWKWARD[0], AWKWARD[2], "3", "0.300", "0.5", "0.5"],
+    ]
+    assert cells(table("abc", q_values=False))[1] == ["a", "b", "2", "0.700"]
+
+
+def test_long_tables_say_that_they_are_cut():
+    for result, total in (tangle(50), 100), (table(range(10)), 270):
+        assert len(cells(result)) == 61
+        assert f"60 of {total} rows" in result._repr_html_()
+
+
+def test_estimate_and_test_tables():
+    estimate = ce.mutual_information([0, 1] * 20, [0, 1] * 20, base=2)
+    assert cells(estimate) == [["estimator", "bits", "samples"], ["Discrete", "1", "40"]]
+    shown = dict(zip(*cells(estimate.statistical_test(99, "permutation_test", 0)), strict=True))
+    assert (shown["p-value"], shown["statistic (bits)"], shown["surrogates"]) == ("0.01", "1", "99")
+
+
+def test_matplotlib_is_imported_on_first_use():
+    script = """
+import sys, causent
+net = causent.Network(["a"], [], "nats", 0)
+net._repr_html_()
+assert not {"matplotlib", "pandas", "networkx"} & set(sys.modules)
+sys.modules["matplotlib"] = None
+net.plot()
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "pip install matplotlib" in run.stderr.splitlines()[-1]
