@@ -170,7 +170,7 @@ class _Picture:
         }
         if self.strongest:
             for share in (0.1, 0.5, 1):
-                value = float(f"{share * self.strongest:.2g}")
+                value = float(f"{share * self.strongest:.1g}")
                 keys[f"{value:g} {self.network.unit}"] = {
                     "color": INK,
                     "linewidth": self.width(value),
