@@ -2,8 +2,10 @@
 
 import io
 import itertools
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -271,6 +273,21 @@ def test_estimate_and_test_tables():
     assert cells(estimate) == [["estimator", "bits", "samples"], ["Discrete", "1", "40"]]
     shown = dict(zip(*cells(estimate.statistical_test(99, "permutation_test", 0)), strict=True))
     assert (shown["p-value"], shown["statistic (bits)"], shown["surrogates"]) == ("0.01", "1", "99")
+
+
+def test_the_readme_picture_shows_the_simulated_links(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", str(tmp_path / "network.png")])
+    found = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "network_figure.py"))
+    strong = [k for k in found["network"].links if k.value > 0.1 and k.source != k.target]
+    assert {(k.source, k.target, k.lag) for k in strong} == {
+        ("heat", "snowmelt", 1),
+        ("rain", "soil", 1),
+        ("rain", "river", 1),
+        ("snowmelt", "river", 2),
+        ("soil", "river", 3),
+        ("river", "lake", 2),
+    }
+    assert pyplot.imread(tmp_path / "network.png").std() > 0
 
 
 def test_matplotlib_is_imported_on_first_use():
