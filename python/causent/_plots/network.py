@@ -60,7 +60,8 @@ class _Picture:
         self.numbered = len(network.links) <= MOST_LAG_LABELS and not self.crowded
 
     def width(self, value: float) -> float:
-        share = value / self.strongest if value > 0 else 0.0
+        # By the square root, or one strong self link would make hairlines of all the rest.
+        share = float(np.sqrt(value / self.strongest)) if value > 0 else 0.0
         return THINNEST + (self.thickest - THINNEST) * share
 
     def stroke(self, lag: int, value: float) -> dict[str, Any]:
@@ -169,7 +170,7 @@ class _Picture:
             for lag in sorted({*lags[::step], *lags[-1:]})
         }
         if self.strongest:
-            for share in (0.1, 0.5, 1):
+            for share in (0.03, 0.3, 1):
                 value = float(f"{share * self.strongest:.1g}")
                 keys[f"{value:g} {self.network.unit}"] = {
                     "color": INK,
