@@ -14,6 +14,7 @@ _MOST_PATTERNS = 8
 _MOST_STEPS = 3
 _OVERSAMPLING = 8
 _MEMORY = 4
+_LONGEST_PROFILE = 300
 # Fitting time to a target that does not follow it biases the test, so each sign must be this rare.
 _LEVEL = 0.005
 
@@ -31,21 +32,75 @@ def clock_covariates(y: Array, z: Array, rows: Array, clock: Array) -> Array:
     y, rows = y[_MEMORY:], rows[_MEMORY:]
     time, most = clock[rows], min(_MOST_PATTERNS, len(rows) // 20)
     powers = np.polynomial.legendre.legvander(2 * clock / clock.max() - 1, most)[:, 1:]
-    patterns, steps = none, 0
+    patterns, steps, least = none, 0, _degree_of_level(y, powers[rows])
     for _ in range(most):
-        trend = powers[:, : _degree(y, np.hstack([z, patterns[rows]]), powers[rows])]
+        trend = powers[:, : max(least, _degree(y, np.hstack([z, patterns[rows]]), powers[rows]))]
         basis = linear_basis(z, trend[rows], patterns[rows])
         residuals = without(basis, y)
         line, frequency = max(_sharpest_line(column, time) for column in residuals.T)
         step, moment = max(_sharpest_step(column, time, basis) for column in residuals.T)
         if line > 1 and (line > step or steps == _MOST_STEPS):
-            phase = 2 * np.pi * frequency * clock
-            patterns = np.column_stack([patterns, np.cos(phase), np.sin(phase)])
+            patterns = np.hstack([patterns, _season(frequency, residuals, rows, clock)])
         elif step > 1 and steps < _MOST_STEPS:
             patterns, steps = np.column_stack([patterns, clock >= moment]), steps + 1
         else:
             break
     return np.hstack([trend, patterns])
+
+
+def group_means(table: Array, groups: Array) -> Array:
+    """Return, for each row, the means of the rows in its group. Groups are numbered."""
+    sizes = np.maximum(np.bincount(groups), 1)
+    return np.column_stack([(np.bincount(groups, column) / sizes)[groups] for column in table.T])
+
+
+def differ_by_group(y: Array, z: Array, groups: Array, memory: float | None = None) -> bool:
+    """Whether, by an F-test given `z`, any column of `y` has a level of its own in each group.
+
+    Where groups are stretches of time and `z` holds a past with this `memory`, their levels always
+    seem to differ a little, which the test allows for.
+    """
+    extra = np.count_nonzero(np.bincount(groups)) - 1
+    freedom = len(groups) - extra - z.shape[1] - 1
+    if not 0 < extra <= freedom:
+        return False
+    both = np.hstack([y, z])
+    pooled, within = (
+        without(linear_basis(table[:, y.shape[1] :]), table[:, : y.shape[1]]).var(axis=0)
+        for table in (both, both - group_means(both, groups))
+    )
+    ratio = np.maximum(pooled - within, 0) * freedom / (extra * within + 1e-20)
+    if memory is not None:
+        ratio /= 1 + 2 * (1 + memory) / max(1 - memory, 0.05) * extra / len(groups)
+    return bool(scipy.special.fdtrc(extra, freedom, ratio).min() < _LEVEL)
+
+
+def _season(frequency: float, residuals: Array, rows: Array, clock: Array) -> Array:
+    """Return a line's cosine and sine or, if it is one harmonic of a whole period with another
+    shape, a column for each phase."""
+    angle = 2 * np.pi * frequency * clock
+    wave = np.column_stack([np.cos(angle), np.sin(angle)])
+    span = np.ptp(clock[rows])
+    for harmonic in (1, 2, 3):
+        period = round(harmonic / frequency)
+        fits = abs(harmonic / period - frequency) < 0.25 / span
+        if (
+            fits
+            and period <= min(_LONGEST_PROFILE, len(rows) / 4)
+            and differ_by_group(residuals, wave[rows], clock[rows] % period)
+        ):
+            return np.eye(period)[clock % period, 1:]
+    return wave
+
+
+def _degree_of_level(y: Array, powers: Array) -> int:
+    """Return the degree of a trend that is most of `y`, even if its own past explains it.
+
+    Two series that add up their steps, like counters, would otherwise be each other's clocks.
+    """
+    left = [without(linear_basis(powers[:, :degree]), y).var(axis=0) for degree in range(4)]
+    shares = (0.5, 0.1, 0.1)
+    return max((d + 1 for d in range(3) if np.any(left[d + 1] < shares[d] * left[d])), default=0)
 
 
 def _degree(y: Array, z: Array, powers: Array) -> int:

@@ -8,13 +8,14 @@ import scipy
 
 from . import _core, _surrogates
 from ._checks import Array
-from ._residuals import CLIP, Residuals
+from ._residuals import CLIP, Residuals, memory
 
 # Weak links are most often nearly linear. So that the other scores cost the plain correlation
 # little power, each gives away this much, in standard deviations.
 _CURVED_HANDICAP = 0.3
 _SPREAD_HANDICAP = 0.6
 _SHAPELESS_HANDICAP = 0.6
+_STRETCHES_SPENT = 4
 
 
 def p_value(statistic: float, null: Array) -> float:
@@ -64,6 +65,7 @@ class DefaultTest:
         gaps = missing.any()
         fit = target.regression.fit(np.where(missing, 0, x) if gaps else x)
         self._residuals, self._taken = target.floored(fit), fit.taken
+        self._memory = memory(self._residuals)
         features = [self._residuals.T.astype(np.float32).clip(-CLIP, CLIP)]
         if not target.linear:
             sizes = np.sqrt(1 + self._residuals**2)
@@ -142,6 +144,11 @@ class DefaultTest:
         than a residual and a surrogate do. `energies` are the surrogates' along each axis.
         """
         shared = energies @ np.minimum(self._taken, self._target.taken.max(axis=1, keepdims=True))
+        # Where the source and Z are both slow, rows come in stretches that count as one, and the
+        # fit spends a few of those. Two random walks would otherwise look linked.
+        slow = np.clip(self._memory * self._target.memory, 0, 0.999)
+        stretches = np.minimum(_STRETCHES_SPENT * 2 * slow / (1 - slow), 0.6 * len(self._residuals))
+        shared = np.maximum(shared, stretches)
         most = np.zeros(self._owners.max() + 1)
         np.maximum.at(most, self._owners, shared / len(self._residuals))
         return np.asarray(np.sqrt(np.maximum(1 - most, 0)))

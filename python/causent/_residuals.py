@@ -7,7 +7,7 @@ import scipy
 
 from . import _core, _surrogates
 from ._checks import Array
-from ._clock import clock_covariates
+from ._clock import clock_covariates, differ_by_group, group_means
 from ._core import Workers
 from ._embedding import Term
 from ._features import Features, unit
@@ -39,6 +39,11 @@ class Residuals:
         y, z = features.embed(target, rows), unit(features.embed(given, rows))
         self.clock = clock_covariates(y, z, rows, self.timeline.clock) if clock is None else clock
         linear, stages = np.hstack([z, self.clock[rows]]), []
+        self.memory = memory(z).max(initial=0)
+        self._trial = trial = self.timeline.trial[rows]
+        if trial[0] != trial[-1] and differ_by_group(y, linear, trial, self.memory):
+            # These few columns do the work of one a trial.
+            linear = np.hstack([linear, group_means(np.hstack([y, z]), trial)])
         self.z, replaced = spread_out(z)
         if not self.linear and len(rows) >= 4 * (linear.shape[1] + 3) and z.size:
             stages.append(curves(np.hstack([z, self.z[:, replaced]])))
@@ -72,7 +77,7 @@ class Residuals:
 
     def in_time(self) -> list[_surrogates.Draw]:
         """Surrogates that keep the residual's structure in time, where it may have any."""
-        trial, clock = self.timeline.trial[self.rows], self.timeline.clock[self.rows]
+        trial, clock = self._trial, self.timeline.clock[self.rows]
         draws = []
         clustered = _autocorrelated(self.size, trial)
         # With no Z nothing has taken the target's memory out, and that may be nonlinear.
@@ -85,6 +90,12 @@ class Residuals:
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
             draws.append(_surrogates.across_trials(trial, clock, self.rng))
         return draws
+
+
+def memory(table: Array) -> Array:
+    """Return each standardised column's correlation with its last value."""
+    correlations: Array = np.einsum("ij,ij->j", table[1:], table[:-1]) / (len(table) - 1)
+    return correlations
 
 
 def _sticky(symbols: Array | None) -> bool:
