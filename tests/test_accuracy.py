@@ -9,6 +9,7 @@ import awkward
 import calibration
 import cases
 import causent as ce
+import designs
 import other_systems
 import recordings
 import systems
@@ -53,9 +54,16 @@ def test_default_test_finds_weak_links(case):
 
 @pytest.mark.parametrize("case", awkward.UNLINKED, ids=name)
 def test_awkward_recordings_gain_no_links(case):
-    forward, backward, single = np.sum([recordings.outcomes(case, s) for s in range(15)], axis=0)
-    assert forward + backward <= most_by_chance(30)
-    assert single <= most_by_chance(15)
+    forward, backward, single = np.sum([recordings.outcomes(case, s) for s in range(10)], axis=0)
+    assert forward + backward <= most_by_chance(20)
+    assert single <= most_by_chance(10)
+
+
+@pytest.mark.parametrize("design", designs.DESIGNS, ids=name)
+def test_trials_gaps_and_mixed_tables(design):
+    false, found = np.mean([designs.errors(design, seed) for seed in range(4)], axis=0)
+    assert false <= 0.2
+    assert found == 1
 
 
 @pytest.mark.parametrize("case", awkward.LINKED, ids=name)

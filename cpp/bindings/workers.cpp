@@ -21,6 +21,7 @@ void bind_workers(py::module_& module) {
   py::class_<Workers>(module, "Workers")
       .def(py::init<std::size_t>(), py::arg("count"))
       .def_readonly("count", &Workers::count)
+      .def("poll", [](const Workers& workers) { workers.execution().poll(); })
       .def("cancel", [](Workers& workers) { workers.cancelled = true; });
 }
 

@@ -14,7 +14,7 @@ inline std::size_t packets_a_piece(const Tree& tree) {
 }
 
 inline void find_nearest(const NearestJob& job, const Execution& execution) {
-  parallel_for(job.queries.packets(), packets_a_piece(job.tree), execution,
+  parallel_for(job.queries.packets(), job.k > 100 ? 1 : packets_a_piece(job.tree), execution,
                [&](std::size_t begin, std::size_t end, const Execution&) {
                  kernels().nearest(job, begin, end);
                });

@@ -23,6 +23,11 @@ def p_value(statistic: float, null: Array) -> float:
     return (1 + int(np.sum(null >= statistic - 1e-10 * max(1, abs(statistic))))) / (1 + len(null))
 
 
+def footprint(rows: int, columns: int, count: int) -> int:
+    """Return about how many numbers a test of so many source columns holds at once."""
+    return rows * (700 + 12 * columns) + 30 * columns * count
+
+
 class Verdict(NamedTuple):
     """The best source, its statistic, and the largest statistic of any under each surrogate."""
 

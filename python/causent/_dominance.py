@@ -9,7 +9,7 @@ from ._core import Workers
 from ._default_test import Verdict
 from ._embedding import complete, widened
 from ._question import Question, Recording
-from ._search import Goal, Parent, prune, terms_of
+from ._search import Goal, Parent, prune, share_of_others, terms_of
 from .significance import null_values, surrogates
 
 
@@ -70,6 +70,7 @@ class Dominance:
     def tested(self, method: str, alpha: float, rng: np.random.Generator) -> dict[Parent, float]:
         """Search by the estimate itself, against surrogate sources made by `method`."""
         goal, count = self.goal, max(199, int(5 / alpha))
+        alpha *= share_of_others(goal)
         memory = goal.target._replace(lag=1)
 
         def judge(candidates: list[Parent], given: list[Parent]) -> Verdict:

@@ -13,6 +13,7 @@ import numpy as np
 
 from . import _core
 from ._checks import Array
+from ._limits import MOST_ROWS, require_memory
 
 MOST_SYMBOLS = 16
 _ISO_DATE = re.compile(r"\d{4}-\d{2}(-\d{2}([ T][\d:.]+(Z|[+-]\d\d:?\d\d)?)?)?")
@@ -137,7 +138,12 @@ def _parts(name: str, data: Any) -> list[tuple[Hashable, list[Any]]]:
         if len(set(lengths.values())) > 1:
             raise ValueError(f"the series in {name} differ in length: {lengths}")
         return [(key, [s for _, series in part for s in series]) for key, part in parts]
-    if type(data) is np.ndarray and data.ndim == 1 and data.size and not data.dtype.names:
+    if (
+        type(data) is np.ndarray
+        and data.ndim == 1
+        and 0 < data.size < 2**24
+        and not data.dtype.names
+    ):
         return [(0, [data])]
     if is_a(data, "pandas", "DataFrame"):
         return [(key, [series]) for key, series in data.items()]
@@ -157,6 +163,11 @@ def _parts(name: str, data: Any) -> list[tuple[Hashable, list[Any]]]:
         raise TypeError(f"{name} must be an array or a data frame, not {type(data).__name__}")
     if array.ndim > 3 or array.size == 0:
         raise ValueError(f"{name} has shape {array.shape}; expected (time,) or (time, variables)")
+    if len(array) > MOST_ROWS:
+        raise ValueError(
+            f"{name} has {len(array)} rows, and the limit is {MOST_ROWS}; use a part of it"
+        )
+    require_memory(2 * array.size, f"reading {name}", "use a part of it")
     if array.ndim == 3 and len(array) < max(array.shape):
         raise ValueError(
             f"{name} has shape {array.shape}, but time must run down its first axis. If that axis "

@@ -16,12 +16,12 @@ from ._core import Workers
 from ._default_test import p_value
 from ._embedding import align, history
 from ._input import read, read_all
+from ._limits import MOST_LAGS, MOST_TESTS, require_memory
 from ._question import Question, Recording
 from ._variables import lags_of, live_variables
 from ._workers import count_workers, spread
-from .estimate import MOST_TESTS, unit_name
+from .estimate import unit_name
 from .estimators import Estimator, resolve
-from .measures import MOST_HISTORY
 from .network import as_table, optional
 from .significance import METHODS, run_test
 
@@ -162,9 +162,9 @@ def pairwise(
     )
     nats, seed, count = log_of_base(base), seed_of(rng), whole("n_tests", n_tests, 0, MOST_TESTS)
     choice("method", method, METHODS)
-    whole("src_hist_len", src_hist_len, 1, MOST_HISTORY)
+    whole("src_hist_len", src_hist_len, 1, MOST_LAGS)
     whole("step_size", step_size, 1)
-    if whole("dest_hist_len", dest_hist_len, 1, MOST_HISTORY) > 1 and not transfer:
+    if whole("dest_hist_len", dest_hist_len, 1, MOST_LAGS) > 1 and not transfer:
         raise ValueError(
             "mutual information uses no past of the target, so leave out dest_hist_len"
         )
@@ -182,6 +182,9 @@ def pairwise(
     )
     variables, recording = live_variables(table, timeline), Recording(columns, timeline, chosen)
 
+    require_memory(
+        250 * len(names) ** 2 * len(lags), "this table of pairs", "choose fewer variables or lags"
+    )
     values = np.zeros((len(names), len(names), len(lags)))
     p_values = np.ones_like(values)
 

@@ -9,6 +9,7 @@ from ._checks import Array, warn
 from ._core import Workers
 from ._embedding import Rows, Term, Timeline, complete, embed, widened
 from ._input import Column
+from ._limits import require_memory
 from .estimators import Estimator
 
 
@@ -55,6 +56,10 @@ class Question:
                 f"up to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give "
                 "more rows, or shorter histories"
             )
+        if len(self.rows) * len(terms) > 10**6:
+            width = 6 * len(terms) + 24 if recording.alphabet == math.inf else len(terms) + 8
+            work = f"an estimate on {len(self.rows)} rows of {len(terms)} embedded columns"
+            require_memory(len(self.rows) * width, work, "use fewer rows or shorter histories")
         x, self.y, self.z = (recording.embed(part, self.rows) for part in (source, target, given))
         # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
         varying = [_varies(column) for column in self.z.T]

@@ -35,6 +35,7 @@ class Residuals:
         workers: Workers,
     ) -> None:
         self.rows, self.rng, self.workers, self.linear = rows, rng, workers, features.linear
+        workers.poll()
         self.timeline = features.recording.timeline
         y, z = features.embed(target, rows), unit(features.embed(given, rows))
         self.clock = clock_covariates(y, z, rows, self.timeline.clock) if clock is None else clock

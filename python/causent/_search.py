@@ -54,6 +54,12 @@ class Goal:
     least_rows: int
 
 
+def share_of_others(goal: Goal) -> float:
+    """The target's own lag 1 is tested apart from the other candidates, and needs its share."""
+    apart = goal.target._replace(lag=1) in goal.candidates
+    return max(len(goal.candidates) - apart, 1) / max(len(goal.candidates), 1)
+
+
 def prune(
     parents: list[Parent],
     required: list[Parent],
@@ -105,7 +111,7 @@ class Search:
         if self._memory in self._goal.candidates:
             parents.append(self._memory)
         differences = self._differences()
-        bar = None
+        bar, level = None, _SINGLES * self._alpha * share_of_others(self._goal)
         while True:
             held = {*parents, self._memory}
             options = [
@@ -115,15 +121,13 @@ class Search:
             if target is None or not options:
                 break
             verdict = self._judge(target, options)
-            if verdict.p_value <= _SINGLES * self._alpha:
+            if verdict.p_value <= level:
                 found = self._best_twin(options[verdict.best], options, parents).parents
             elif not (found := self._pair(target, parents)):
                 bar = verdict.null
                 break
             parents += [parent for parent in found if parent not in parents]
-        return prune(
-            parents, self._goal.required, partial(self._weigh, bar), _SINGLES * self._alpha
-        )
+        return prune(parents, self._goal.required, partial(self._weigh, bar), level)
 
     def _best_twin(self, best: _Option, options: list[_Option], parents: list[Parent]) -> _Option:
         """Among nearly synchronised candidates, whose scores cannot differ, take the best fit."""

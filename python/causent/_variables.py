@@ -1,5 +1,6 @@
 """The variables of a table that can take part in a network, and warnings about the rest."""
 
+import itertools
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -9,18 +10,19 @@ from ._checks import warn, whole
 from ._embedding import Timeline
 from ._features import unit
 from ._input import Column, Table
+from ._limits import MOST_LAGS, MOST_VARIABLES, require_memory
 from ._question import warn_of_constants
 from ._workers import serial_blas
 
-MOST_LAGS = 10_000
 _SYNCHRONY = 1 - 1e-9
 
 
 def lags_of(lags: Any, rows: int) -> list[int]:
     """Return the option `lags`, one number or several, as a list without repeats."""
-    listed = [whole("lags", lag, 0) for lag in (lags if isinstance(lags, Iterable) else [lags])]
+    given = itertools.islice(lags, MOST_LAGS + 1) if isinstance(lags, Iterable) else [lags]
+    listed = [whole("lags", lag, 0) for lag in given]
     if not 0 < len(listed) <= MOST_LAGS:
-        raise ValueError(f"lags must hold from 1 to {MOST_LAGS} lags, not {len(listed)}")
+        raise ValueError(f"lags must hold from 1 to {MOST_LAGS} lags")
     if max(listed) >= rows:
         raise ValueError(
             f"a lag of {max(listed)} reaches past all {rows} rows; choose a shorter one"
@@ -30,6 +32,13 @@ def lags_of(lags: Any, rows: int) -> list[int]:
 
 def live_variables(table: Table, timeline: Timeline) -> dict[Hashable, tuple[Column, ...]]:
     """Return the variables, without the columns that are constant or only count time."""
+    count = len(table.columns)
+    if count > MOST_VARIABLES:
+        raise ValueError(
+            f"{table.name} has {count} columns, and the limit is {MOST_VARIABLES}; choose some, "
+            "or average them"
+        )
+    require_memory(8 * count * (count + 2000), f"comparing {count} columns", "choose fewer")
     warn_of_constants(table.columns)
     live = {
         name: kept

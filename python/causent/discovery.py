@@ -12,9 +12,10 @@ from ._dominance import Dominance
 from ._embedding import align, complete, history
 from ._features import Features
 from ._input import read, read_all
+from ._limits import MOST_LAGS
 from ._question import Recording
 from ._search import Goal, Parent, Search, terms_of
-from ._variables import MOST_LAGS, lags_of, live_variables
+from ._variables import lags_of, live_variables
 from ._workers import count_workers, spread
 from .estimate import unit_name
 from .estimators import Estimator, resolve

@@ -8,12 +8,11 @@ import numpy as np
 from . import _html, significance
 from ._checks import Array, choice, seed_of, whole
 from ._core import Workers
+from ._limits import MOST_TESTS
 from ._question import Question
 from ._workers import count_workers
 from .estimators import Estimator
 from .significance import StatisticalTest
-
-MOST_TESTS = 10**7
 
 
 def unit_name(nats: float) -> str:
@@ -28,6 +27,7 @@ class Estimate:
     ----------
     value : float
         In units of the measure's `base`. Never clipped at zero.
+    unit : str
     n_samples : int
         The usable rows.
     estimator : Estimator
@@ -53,6 +53,7 @@ class Estimate:
     ) -> None:
         self.measure = measure
         self.value = value / nats
+        self.unit = unit_name(nats)
         self.n_samples = len(question.rows)
         self.estimator: Estimator = question.estimator
         self._local, self._question, self._nats, self._workers = local, question, nats, workers
@@ -99,7 +100,7 @@ class Estimate:
         )
         if method == "auto":
             return StatisticalTest(statistic, null, method, "unitless score", seed)
-        return StatisticalTest(self.value, null / self._nats, method, unit_name(self._nats), seed)
+        return StatisticalTest(self.value, null / self._nats, method, self.unit, seed)
 
     def __float__(self) -> float:
         return self.value
@@ -111,5 +112,5 @@ class Estimate:
         return _html.of_estimate(self, unit_name(self._nats))
 
     def __repr__(self) -> str:
-        kind, unit = type(self.estimator).__name__, unit_name(self._nats)
-        return f"{self.measure} = {self.value:.4g} {unit} ({kind}, {self.n_samples} samples)"
+        kind = type(self.estimator).__name__
+        return f"{self.measure} = {self.value:.4g} {self.unit} ({kind}, {self.n_samples} samples)"

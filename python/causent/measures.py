@@ -10,13 +10,12 @@ from ._checks import log_of_base, whole
 from ._core import Workers
 from ._embedding import Term, align, history
 from ._input import Table, read, read_all
+from ._limits import MOST_LAGS
 from ._question import Question, Recording, warn_of_constants
 from ._workers import count_workers
 from .estimate import Estimate
 from .estimators import Estimator, resolve
 from .estimators.symbols import Counting
-
-MOST_HISTORY = 10_000
 
 
 class _Options(NamedTuple):
@@ -269,7 +268,7 @@ def _now(tables: Sequence[Table]) -> list[Term]:
 def _past(
     table: Table, name: str, length: Any, step: Any = 1, delay_name: str = "", delay: Any = 0
 ) -> list[Term]:
-    length, step = whole(name, length, 1, MOST_HISTORY), whole("step_size", step, 1)
+    length, step = whole(name, length, 1, MOST_LAGS), whole("step_size", step, 1)
     return history(table.columns, 1 + whole(delay_name, delay), length, step)
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from . import _html, _surrogates
 from ._checks import Array, real
 from ._core import Workers
-from ._default_test import DefaultTest, p_value
+from ._default_test import DefaultTest, footprint, p_value
 from ._embedding import listed, widened
 from ._features import Features, unit
+from ._limits import require_memory
 from ._question import Question
 from ._residuals import Residuals
 from ._workers import serial_blas
@@ -122,6 +123,10 @@ def _default_test(
         )
     if not source or not target:
         return 0.0, np.zeros(count)
+    work = f"the default test on {len(rows)} rows and {count} surrogates"
+    require_memory(
+        footprint(len(rows), len(source) * len(target), count), work, "use fewer of either"
+    )
     features = Features(question.recording, [column for column, _ in source + target + given])
     residuals = Residuals(features, target, given, rows, None, rng, workers)
     owners = np.zeros(len(source), int)

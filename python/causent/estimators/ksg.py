@@ -7,6 +7,7 @@ from .. import _core
 from .._checks import Array, flag, real, whole
 from .._core import Workers
 from .._input import Column
+from .._limits import MOST_NEIGHBOURS
 from .base import Estimator
 
 
@@ -49,7 +50,7 @@ class KSG(Estimator):
     shared_radius: bool = False
 
     def __post_init__(self) -> None:
-        whole("k", self.k, 1, 100_000)
+        whole("k", self.k, 1, MOST_NEIGHBOURS)
         whole("ksg_id", self.ksg_id, 1, 2)
         if self.minkowski_p != math.inf:
             real("minkowski_p", self.minkowski_p, 1)

@@ -11,6 +11,7 @@ from .. import _core
 from .._checks import Array, choice, real, warn, whole
 from .._core import Workers
 from .._input import Column
+from .._limits import MOST_BINS
 from .base import Estimator
 
 
@@ -100,7 +101,7 @@ class Binned(Counting):
     def __post_init__(self) -> None:
         choice("by", self.by, ["width", "quantile"])
         if np.ndim(self.bins) == 0:
-            whole("bins", self.bins, 2, 10**7)
+            whole("bins", self.bins, 2, MOST_BINS)
         else:
             object.__setattr__(self, "bins", _ascending("bins", self.bins))
             if self.range is not None or self.by != "width":

@@ -1,0 +1,63 @@
+"""Past a limit, or past the memory allowed, a call refuses before it starts."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import causent as ce
+
+X, Y = np.random.default_rng(0).normal(size=(2, 100))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: ce.entropy(np.broadcast_to(0, 2**31)), "2147483648 rows, and the limit"),
+        (
+            lambda: ce.discover(np.zeros((1300, 5001), np.uint8)),
+            "5001 columns, and the limit is 5000",
+        ),
+        (lambda: ce.discover(np.c_[X, Y], max_lag=10**9), "at most 10000"),
+        (lambda: ce.discover(np.c_[X, Y], lags=range(10**12)), "1 to 10000 lags"),
+        (lambda: ce.discover(np.c_[X, Y], alpha=1e-9), "at least 1e-06"),
+        (lambda: ce.transfer_entropy(X, Y, src_hist_len=10**9), "at most 10000"),
+        (lambda: ce.transfer_entropy(X, Y).statistical_test(10**9), "at most 10000000"),
+        (lambda: ce.KSG(10**6), "at most 10000"),
+        (lambda: ce.Binned(10**9), "at most 10000000"),
+    ],
+)
+def test_limits(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
+def test_under_a_cap_large_jobs_are_refused_and_small_ones_run():
+    script = """
+import resource, numpy as np, causent as ce
+data = np.random.default_rng(0).normal(size=(500_000, 4))
+x, y = data.T[:2]
+ce.discover(data[:200], workers=2)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**30, used + 2**30))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+for call in (
+    lambda: ce.transfer_entropy(x, y, src_hist_len=1000),
+    lambda: ce.transfer_entropy(x, y, estimator="gaussian").statistical_test(),
+    lambda: ce.discover(data, max_lag=100),
+    lambda: ce.discover(data[:1000], max_lag=20, alpha=1e-6),
+    lambda: ce.pairwise(data.reshape(2000, -1), lags=range(1, 20)),
+):
+    try:
+        call()
+    except MemoryError as error:
+        print(error)
+print(ce.discover(data[:20_000], alpha=0.01, rng=0, workers=2))
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    *refusals, network = run.stdout.splitlines()
+    assert len(refusals) == 5
+    assert all("GB, but this process may use only" in line for line in refusals)
+    assert network == "Network of 4 variables and 0 links"
