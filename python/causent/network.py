@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _html
 from ._checks import Array
+from ._files import PathLike, write_atomically
 
 if TYPE_CHECKING:
     import networkx
@@ -142,3 +143,16 @@ class Network:
         if any(link.lag == 0 for link in self.links):
             lines.append("A link at lag 0 is a dependence: its direction is not inferred.")
         return "\n".join(lines)
+
+    def save(self, path: PathLike) -> None:
+        """Write versioned JSON, atomically. Names may be text, numbers or tuples of them."""
+        from ._storage import to_json
+
+        write_atomically(path, to_json(self).encode())
+
+    @staticmethod
+    def load(path: PathLike) -> Network:
+        """Read what `save` wrote, in this release or an earlier one."""
+        from ._storage import load
+
+        return load(path)
