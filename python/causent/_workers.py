@@ -4,7 +4,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -62,20 +62,24 @@ serial_blas = _SerialBlas()
 
 
 def spread(
-    task: Callable[[_Item, Workers], _Result], items: Sequence[_Item], count: int
-) -> list[_Result]:
-    """Return task(item, workers) for each item, on `count` threads in all."""
+    task: Callable[[_Item, Workers], _Result],
+    items: Sequence[_Item],
+    count: int,
+    done: Callable[[_Item, _Result], object] = lambda item, result: None,
+) -> None:
+    """Run task(item, workers) on `count` threads in all; call `done` on this one as each ends."""
     threads = max(1, min(count, len(items)))
     each = Workers(count // threads)
     with serial_blas():
         if threads == 1:
-            return [task(item, each) for item in items]
+            for item in items:
+                done(item, task(item, each))
+            return
         with ThreadPoolExecutor(threads) as pool:
             try:
-                futures = [pool.submit(task, item, each) for item in items]
-                for future in wait(futures, return_when=FIRST_EXCEPTION).done:
-                    future.result()
-                return [future.result() for future in futures]
+                futures = {pool.submit(task, item, each): item for item in items}
+                for future in as_completed(futures):
+                    done(futures[future], future.result())
             finally:  # after Ctrl-C or an error, the other threads stop at their next native call
                 each.cancel()
                 pool.shutdown(cancel_futures=True)

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Hashable, Iterable
+from concurrent.futures import Executor
 from typing import Any
 
-import numpy as np
-
-from ._checks import choice, log_of_base, real, seed_of, whole
-from ._core import Workers
-from ._dominance import Dominance
+from ._checkpoint import Checkpoint, fingerprint, fingerprint_links, settings
+from ._checks import choice, flag, log_of_base, real, seed_of, whole
 from ._embedding import align, complete, history
-from ._features import Features
+from ._executor import distribute
+from ._files import PathLike
 from ._input import read, read_all
+from ._job import Job
 from ._limits import MOST_LAGS
+from ._progress import progress_bar
 from ._question import Recording
-from ._search import Goal, Parent, Search, terms_of
+from ._search import Goal, Parent, terms_of
 from ._variables import lags_of, live_variables
 from ._workers import count_workers, spread
 from .estimate import unit_name
@@ -43,6 +44,9 @@ def discover(
     nan_policy: str = "raise",
     rng: Any = None,
     workers: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+    progress: bool | None = None,
 ) -> Network:
     """Find who drives whom, at which lag and how strongly.
 
@@ -80,7 +84,15 @@ def discover(
     rng : optional
         Anything `numpy.random.default_rng` takes. It decides the result, whatever `workers` is.
     workers : int, optional
-        Threads. By default, the CPUs this process may use.
+        Threads. By default, the CPUs this process may use; with `executor`, one for each target.
+    executor : concurrent.futures.Executor, optional
+        Spreads the targets over its workers, with the same result. For Dask, pass
+        ``client.get_executor()``.
+    checkpoint : path, optional
+        A file that keeps each finished target. The same call resumes from it; with ``rng=None``,
+        under the saved seed.
+    progress : bool, optional
+        A bar of finished targets. By default, for a long run in a terminal or notebook.
 
     Examples
     --------
@@ -90,12 +102,18 @@ def discover(
     [('x', 'y', 2)]
     """
     nats, seed = log_of_base(base), seed_of(rng)
-    real("alpha", alpha, 1e-6, 0.5)
+    alpha = real("alpha", alpha, 1e-6, 0.5)
     choice("method", method, METHODS)
     if threshold is not None:
-        real("threshold", threshold, 0)
+        threshold = real("threshold", threshold, 0)
         if (method, alpha) != ("auto", 0.05):
             raise ValueError("threshold replaces the tests, so leave out method and alpha")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
+            "for Dask, pass client.get_executor()"
+        )
+    progress = None if progress is None else flag("progress", progress)
     table = read("data", data)
     drivers = read_all("cond", cond, table.rows)
     timeline = align([table, *drivers], trials, nan_policy)
@@ -125,12 +143,12 @@ def discover(
     columns = [column for columns in variables.values() for column in columns] + [
         c for c, _ in known
     ]
-    recording = Recording(columns, timeline, resolve(estimator, columns))
-    features = Features(recording, columns)
+    chosen = resolve(estimator, columns)
+    job = Job(columns, timeline, chosen, {}, method, alpha, threshold, nats, seed)
 
-    rows = timeline.rows([max(lags[-1], 1) + recording.estimator.memory])
+    rows = timeline.rows([max(lags[-1], 1) + chosen.memory])
     pool = [Parent(name, lag, variables[name]) for lag in lags for name in variables]
-    goals = []
+    threads = count_workers(workers, len(rows) * len(pool) if executor is None else 0)
     for name in filter(variables.__contains__, wanted):
         target = Parent(name, 0, variables[name])
         links = {parent: (parent.name, name, parent.lag) for parent in pool if parent != target}
@@ -140,30 +158,43 @@ def discover(
             if link not in required and link not in forbidden
         ]
         fixed = [parent for parent, link in links.items() if link in required]
-        goals.append(Goal(target, free, fixed, known, rows, _LEAST_ROWS))
-        _require_rows(goals[-1], recording)
+        goal = job.goals[names.index(name)] = Goal(target, free, fixed, known, rows, _LEAST_ROWS)
+        _require_rows(goal, job.recording)
 
-    def find(goal: Goal, workers: Workers) -> list[Link]:
-        name, dominance = goal.target.name, Dominance(recording, goal, workers)
-        generator = np.random.default_rng([seed, names.index(name)])
-        if threshold is not None:
-            p_values, values = {}, dominance.above(threshold * nats)
+    found: dict[Hashable, list[Link]] = {}
+    kept = None
+    if checkpoint is not None:
+        call = {
+            "data": fingerprint([table, *drivers], timeline),
+            "names": list(map(str, names)),
+            "targets": list(map(names.index, wanted)),
+            "lags": lags,
+            "estimator": settings(job.estimator),
+            "method": method,
+            "alpha": job.alpha,
+            "threshold": job.threshold,
+            "base": round(math.exp(nats), 9),
+            "require": fingerprint_links(required, names),
+            "forbid": fingerprint_links(forbidden, names),
+        }
+        kept = Checkpoint(checkpoint, names, call, job.seed, adopt=rng is None)
+        job.seed, found = kept.seed, dict(kept.found)
+
+    left = [place for place in job.goals if names[place] not in found]
+    with progress_bar(progress, len(job.goals), len(found), "target") as advance:
+
+        def done(place: int, links: list[Link]) -> None:
+            found[names[place]] = links
+            if kept is not None:
+                kept.keep(names[place], links)
+            advance()
+
+        if executor is None:
+            spread(job, left, threads, done)
         else:
-            if method == "auto":
-                p_values = Search(features, goal, alpha, generator, workers).run()
-            else:
-                p_values = dominance.tested(method, alpha, generator)
-            values = {
-                parent: dominance.value(parent, [other for other in p_values if other != parent])
-                for parent in dominance.ranked(list(p_values))
-            }
-        return [
-            Link(parent.name, name, parent.lag, value / nats, p_values.get(parent), n_samples)
-            for parent, (value, n_samples) in values.items()
-        ]
-
-    found = spread(find, goals, count_workers(workers, len(rows) * len(pool)))
-    return Network(names, [link for links in found for link in links], unit_name(nats), seed)
+            distribute(executor, job, left, threads, done)
+    ordered = [link for name in names for link in found.get(name, [])]
+    return Network(names, ordered, unit_name(nats), job.seed)
 
 
 def _require_rows(goal: Goal, recording: Recording) -> None:
