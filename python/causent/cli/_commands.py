@@ -1,0 +1,170 @@
+"""Each command, as a call of the Python interface."""
+
+import dataclasses
+import inspect
+from argparse import Namespace
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+import causent as ce
+
+from .._checks import log_of_base
+from ..estimate import unit_name
+from ..estimators import resolve
+from ._output import Output, csv_text, network_text, record_text
+from ._reading import Sheet
+from ._roles import Roles
+
+MEASURES: dict[str, Any] = {
+    function.__name__.replace("_", "-"): function
+    for function in (
+        ce.transfer_entropy,
+        ce.causation_entropy,
+        ce.mutual_information,
+        ce.active_information,
+        ce.entropy,
+        ce.entropy_rate,
+    )
+}
+ESTIMATOR_OF = {"k": "ksg", "ksg_id": "ksg", "theiler": "ksg", "bins": "binned", "order": "ordinal"}
+HISTORIES = {
+    "src_hist_len": "values of the source's past (default 1)",
+    "dest_hist_len": "values of the destination's past (default 1)",
+    "cond_hist_len": "values of each condition's past (default 1)",
+    "hist_len": "values of the past, for a measure of one series (default 1)",
+    "prop_time": "extra delay of the source: the lag less 1 (default 0)",
+    "cond_prop_time": "extra delay of the conditions (default 0)",
+    "step_size": "rows between the values of a past (default 1)",
+}
+_SHARED = ("base", "nan_policy", "workers")
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def discover(args: Namespace) -> None:
+    output = Output(args, ["txt", "json", "csv", "graphml"])
+    options = _given(args, *_SHARED, "max_lag", "lags", "alpha", "threshold", "method")
+    estimator, sheet = _estimator(args), Sheet(args)
+    columns, cond, targets = (
+        sheet.find(flag(option), getattr(args, option)) for option in ("columns", "cond", "targets")
+    )
+    roles = Roles(sheet, args, columns + cond + targets)
+    names = [n for n in columns or roles.variables if n in roles.variables and n not in cond]
+    if not names:
+        raise ValueError(f"no column is left for a variable; the file has {sheet.names}")
+    network = ce.discover(
+        roles.frame(names),
+        cond=roles.frame(cond) if cond else None,
+        targets=targets or None,
+        require=[_link(sheet, "--require", words) for words in args.require or []],
+        forbid=[_link(sheet, "--forbid", words) for words in args.forbid or []],
+        trials=roles.trials,
+        estimator=estimator,
+        rng=args.seed,
+        checkpoint=args.checkpoint,
+        progress=args.progress,
+        **options,
+    )
+    text = network_text(network, output.format)
+    if output.format == "txt" and args.threshold is None:
+        text += _seed_line(args, network.seed)
+    output.write(text)
+    output.draw(network)
+
+
+def measure(args: Namespace) -> None:
+    output, function = Output(args, ["txt", "json", "csv"]), MEASURES[args.measure]
+    accepted = set(inspect.signature(function).parameters)
+    paired = bool(accepted & {"dest", "y"})
+    tested = function not in (ce.entropy, ce.entropy_rate)
+    test_options = ["n_tests", "method", "seed", "plot"]
+    accepted |= {*(["dest"] if paired else []), *(test_options if tested else [])}
+    for option in _given(args, "dest", "cond", *HISTORIES, *test_options):
+        if option not in accepted:
+            raise ValueError(f"{args.measure} takes no {flag(option)}")
+    if paired and not args.dest:
+        raise ValueError(f"{args.measure} needs a second series; name it with --dest")
+    if args.n_tests == 0 and (idle := _given(args, *test_options[1:])):
+        raise ValueError(f"--n-tests 0 turns off the test, so leave out {flag(next(iter(idle)))}")
+
+    estimator, sheet = _estimator(args), Sheet(args)
+    series = {o: sheet.find(flag(o), getattr(args, o)) for o in ("source", "dest", "cond")}
+    roles = Roles(sheet, args, [name for names in series.values() for name in names])
+    estimate = function(
+        *(roles.frame(series[option]) for option in ("source", "dest") if series[option]),
+        **({"cond": roles.frame(series["cond"])} if series["cond"] else {}),
+        trials=roles.trials,
+        estimator=estimator,
+        **_given(args, *_SHARED, *HISTORIES),
+    )
+    record = {
+        "measure": estimate.measure,
+        **series,
+        "value": estimate.value,
+        "unit": unit_name(log_of_base(args.base or "e")),
+        "estimator": type(estimate.estimator).__name__,
+        "n_samples": estimate.n_samples,
+    }
+    text, test = f"{estimate}\n", None
+    if tested and args.n_tests != 0:
+        test = estimate.statistical_test(**_given(args, "n_tests", "method"), rng=args.seed)
+        count = len(test.null_distribution)
+        record |= {name: getattr(test, name) for name in ("p_value", "t_score", "method", "seed")}
+        record["n_tests"] = count
+        text += f"p-value = {test.p_value:.3g} ({test.method}, {count} surrogates)\n"
+        text += _seed_line(args, test.seed)
+    output.write(text if output.format == "txt" else record_text(record, output.format))
+    output.draw(test)
+
+
+def simulate(args: Namespace) -> None:
+    output = Output(args, ["csv", "txt"])
+    options = _given(args, "a", "discard") | {"rng": args.seed}
+    if args.system == "anticipatory":
+        if idle := _given(args, "link", "blink"):
+            raise ValueError(f"anticipatory takes no {flag(next(iter(idle)))}")
+        names, share = ["x", "y"], 1.0 if args.alpha is None else args.alpha
+        states = ce.simulate.anticipatory(args.epsilon, share, args.steps, **options)
+    else:
+        if args.alpha is not None:
+            raise ValueError("oscillators takes no --alpha")
+        links = args.link or [("z", "y"), ("y", "x")]
+        names = list(dict.fromkeys(name for link in links for name in link))
+        adjacency = np.zeros((len(names), len(names)))
+        for source, target in links:
+            adjacency[names.index(source), names.index(target)] = 1
+        options |= _given(args, "blink")
+        states = ce.simulate.oscillators(adjacency, args.epsilon, args.steps, **options)
+    output.write(csv_text(names, states.tolist()))
+
+
+def _given(args: Namespace, *options: str) -> dict[str, Any]:
+    """Return the options that were typed, so that the defaults stay those of the library."""
+    return {name: value for name in options if (value := getattr(args, name)) is not None}
+
+
+def _estimator(args: Namespace) -> Any:
+    settings, kind = _given(args, *ESTIMATOR_OF), args.estimator
+    for option in settings:
+        kind = kind or ESTIMATOR_OF[option]
+        if kind != ESTIMATOR_OF[option]:
+            raise ValueError(
+                f"{flag(option)} is for --estimator {ESTIMATOR_OF[option]}, not {kind}"
+            )
+    default: Any = kind and resolve(kind, [])
+    return default and dataclasses.replace(default, **settings)
+
+
+def _link(sheet: Sheet, option: str, words: list[str]) -> tuple[Hashable, ...]:
+    ends = [name for word in words[:2] for name in sheet.find(option, [word])]
+    if len(ends) != 2 or len(words) > 3 or not all(word.isdecimal() for word in words[2:]):
+        raise ValueError(f"{option} takes SOURCE TARGET, or SOURCE TARGET LAG, not {words}")
+    return (*ends, *map(int, words[2:]))
+
+
+def _seed_line(args: Namespace, seed: int) -> str:
+    return f"Repeat with --seed {seed}\n" if args.seed is None else ""
