@@ -48,14 +48,16 @@ def test_a_gap_in_one_variable_costs_only_the_rows_that_need_it(search):
     data = linked(600)
     data[100:400, 2] = np.nan
     data[50, 0] = np.nan
-    (link,) = ce.discover(data, targets=1, nan_policy="omit", rng=0, **search).links
+    (link,) = ce.discover(
+        data, targets=1, forbid=[(1, 1)], nan_policy="omit", rng=0, **search
+    ).links
     assert (link.source, link.n_samples) == (0, 598)
 
 
 def test_an_almost_empty_column_is_passed_over():
     data = linked(600)
     data[3:, 2] = np.nan
-    with pytest.warns(ce.CausentWarning, match="column 2 of data .* too few"):
+    with pytest.warns(ce.CausentWarning, match="column 2 of data, too few"):
         assert cross_links(ce.discover(data, nan_policy="omit", rng=0)) == {(0, 1)}
 
 
@@ -77,7 +79,7 @@ def test_february_is_not_the_past_of_december(search):
     days = pd.date_range("2001-01-01", "2008-12-31")
     frame = pd.DataFrame(linked(len(days)), index=days)[days.month.isin([12, 1, 2])]
     winters = frame.index.year + (frame.index.month == 12)
-    network = ce.discover(frame, targets=1, rng=0, **search)
+    network = ce.discover(frame, targets=1, forbid=[(1, 1)], rng=0, **search)
     assert [(link.source, link.n_samples) for link in network.links] == [
         (0, len(frame) - winters.nunique())
     ]

@@ -17,6 +17,7 @@ from ._features import SHAPES, Features, shapes
 from ._input import Column
 from ._residuals import Residuals
 
+LEAST_ROWS = 10
 # Enough surrogates to see that a link is overwhelming, by this margin over all of them.
 _FEW = 63
 _MARGIN = 2.0
@@ -51,7 +52,11 @@ class Goal:
     required: list[Parent]
     known: list[Term]  # conditioned on, never reported
     rows: Rows  # those from which every lag exists, missing or not
-    least_rows: int
+
+
+def surrogates_for(alpha: float) -> int:
+    """Return enough surrogates to resolve `alpha`; with the data, they fill whole vectors."""
+    return 64 * math.ceil(max(4, 0.05 / alpha)) - 1
 
 
 def share_of_others(goal: Goal) -> float:
@@ -95,7 +100,7 @@ class Search:
     ) -> None:
         self._features, self._goal, self._alpha = features, goal, alpha
         self._rng, self._workers = rng, workers
-        self._many = 64 * math.ceil(max(4, 0.05 / alpha)) - 1
+        self._many = surrogates_for(alpha)
         # Reported only if it is a candidate and earns it, but always conditioned on.
         self._memory = goal.target._replace(lag=1)
         self._clock: Array | None = None
@@ -167,7 +172,7 @@ class Search:
         goal = self._goal
         target, given = terms_of([goal.target]), list(dict.fromkeys(goal.known + terms_of(parents)))
         rows = listed(complete(target + given, goal.rows))
-        if len(rows) < goal.least_rows + 2 * len(given):
+        if len(rows) < LEAST_ROWS + 2 * len(given):
             return None
         residuals = Residuals(
             self._features, target, given, rows, self._clock, self._rng, self._workers

@@ -7,23 +7,22 @@ from typing import Any
 
 from ._checkpoint import Checkpoint, fingerprint, fingerprint_links, settings
 from ._checks import choice, flag, log_of_base, real, seed_of, whole
-from ._embedding import align, complete, history
+from ._default_test import footprint
+from ._embedding import align, history
 from ._executor import distribute
 from ._files import PathLike
+from ._goals import chosen_links, chosen_names, goals_for
 from ._input import read, read_all
 from ._job import Job
-from ._limits import MOST_LAGS
+from ._limits import LEAST_ALPHA, MOST_LAGS, require_memory
 from ._progress import progress_bar
-from ._question import Recording
-from ._search import Goal, Parent, terms_of
+from ._search import Parent, surrogates_for
 from ._variables import lags_of, live_variables
 from ._workers import count_workers, spread
 from .estimate import unit_name
 from .estimators import Estimator, resolve
 from .network import Link, Network
 from .significance import METHODS
-
-_LEAST_ROWS = 10
 
 
 def discover(
@@ -102,7 +101,7 @@ def discover(
     [('x', 'y', 2)]
     """
     nats, seed = log_of_base(base), seed_of(rng)
-    alpha = real("alpha", alpha, 1e-6, 0.5)
+    alpha = real("alpha", alpha, LEAST_ALPHA, 0.5)
     choice("method", method, METHODS)
     if threshold is not None:
         threshold = real("threshold", threshold, 0)
@@ -126,11 +125,9 @@ def discover(
     lags = sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, table.rows))
 
     names = list(table.variables)
-    wanted = names if targets is None else _names("targets", targets, names)
-    required, forbidden = (
-        _links("require", require, names, lags),
-        _links("forbid", forbid, names, lags),
-    )
+    wanted = names if targets is None else chosen_names("targets", targets, names)
+    required = chosen_links("require", require, names, lags)
+    forbidden = chosen_links("forbid", forbid, names, lags)
     if clash := required & forbidden:
         raise ValueError(f"require and forbid both hold the link {clash.pop()}")
     variables = live_variables(table, timeline)
@@ -140,26 +137,23 @@ def discover(
         for lag in sorted({0, *lags})
         for term in history(driver.columns, lag)
     ]
-    columns = [column for columns in variables.values() for column in columns] + [
-        c for c, _ in known
-    ]
-    chosen = resolve(estimator, columns)
-    job = Job(columns, timeline, chosen, {}, method, alpha, threshold, nats, seed)
-
-    rows = timeline.rows([max(lags[-1], 1) + chosen.memory])
+    columns = [column for some in variables.values() for column in some]
+    candidates = len(columns) * len(lags)
+    threads = count_workers(workers, table.rows * candidates if executor is None else 0)
+    if executor is None:
+        tests = surrogates_for(alpha) if threshold is None else 0
+        each = footprint(table.rows, candidates + len(known), tests)
+        work = f"a search among {candidates} candidates of {table.rows} rows"
+        remedy = "use fewer rows, variables, lags or workers, or a larger alpha"
+        require_memory(min(threads, len(wanted)) * each + len(wanted) * candidates, work, remedy)
+    columns += [column for driver in drivers for column in driver.columns]
+    job = Job(
+        columns, timeline, resolve(estimator, columns), {}, method, alpha, threshold, nats, seed
+    )
     pool = [Parent(name, lag, variables[name]) for lag in lags for name in variables]
-    threads = count_workers(workers, len(rows) * len(pool) if executor is None else 0)
-    for name in filter(variables.__contains__, wanted):
-        target = Parent(name, 0, variables[name])
-        links = {parent: (parent.name, name, parent.lag) for parent in pool if parent != target}
-        free = [
-            parent
-            for parent, link in links.items()
-            if link not in required and link not in forbidden
-        ]
-        fixed = [parent for parent, link in links.items() if link in required]
-        goal = job.goals[names.index(name)] = Goal(target, free, fixed, known, rows, _LEAST_ROWS)
-        _require_rows(goal, job.recording)
+    aims = [Parent(name, 0, variables[name]) for name in wanted if name in variables]
+    goals = goals_for(aims, pool, required, forbidden, known, job.recording)
+    job.goals = {names.index(goal.target.name): goal for goal in goals}
 
     found: dict[Hashable, list[Link]] = {}
     kept = None
@@ -195,46 +189,3 @@ def discover(
             distribute(executor, job, left, threads, done)
     ordered = [link for name in names for link in found.get(name, [])]
     return Network(names, ordered, unit_name(nats), job.seed)
-
-
-def _require_rows(goal: Goal, recording: Recording) -> None:
-    terms = terms_of([goal.target, goal.target._replace(lag=1), *goal.required]) + goal.known
-    usable = len(complete(terms, goal.rows))
-    least = max(_LEAST_ROWS + 2 * len(terms), recording.estimator.least_rows(len(terms) + 1))
-    if usable < least:
-        raise ValueError(
-            f"only {usable} of {recording.timeline.length} rows are usable for "
-            f"{goal.target.name!r}, "
-            f"and the search needs {least}; give more rows, longer trials or shorter lags"
-        )
-
-
-def _names(option: str, chosen: Any, names: list[Hashable]) -> list[Hashable]:
-    several = isinstance(chosen, Iterable) and not (
-        isinstance(chosen, str | tuple) and chosen in names
-    )
-    listed = list(chosen) if several and not isinstance(chosen, str) else [chosen]
-    for name in listed:
-        if name not in names:
-            raise ValueError(f"{option} names {name!r}, which is not a variable; they are {names}")
-    return [name for name in names if name in listed]
-
-
-def _links(
-    option: str, links: Any, names: list[Hashable], lags: list[int]
-) -> set[tuple[Hashable, Hashable, int]]:
-    found = set()
-    for link in links:
-        if not isinstance(link, tuple | list) or len(link) not in (2, 3):
-            raise TypeError(
-                f"{option} must be a list of (source, target) or (source, target, lag), but holds "
-                f"{link!r}"
-            )
-        source, target, *lag = link
-        _names(option, [source, target], names)
-        if lag and lag[0] not in lags:
-            raise ValueError(
-                f"{option} holds {link!r}, but the candidate lags are {lags}; raise max_lag"
-            )
-        found |= {(source, target, one) for one in lag or lags}
-    return found
