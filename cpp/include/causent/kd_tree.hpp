@@ -24,6 +24,9 @@ struct Neighbours {
 class KdTree {
  public:
   explicit KdTree(View<double> points);
+  // Copies share the tree. Declaring them leaves no move, and so no emptied object to misuse.
+  KdTree(const KdTree&) = default;
+  KdTree& operator=(const KdTree&) = default;
 
   /// The k points nearest to each query.
   Neighbours nearest(View<double> queries, std::size_t k, const Execution& execution = {}) const;
