@@ -39,6 +39,7 @@ Moments moments(View<double> column) {
 }  // namespace
 
 Standardized standardize(View<double> table) {
+  detail::require(table.rows() > 0 || table.cols() == 0, "the data has no rows");
   Standardized result{{table.rows(), table.cols()}, {}};
   for (std::size_t c = 0; c < table.cols(); ++c) {
     const auto [mean, deviation] = moments(table.columns(c));

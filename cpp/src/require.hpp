@@ -36,6 +36,7 @@ inline void require_row_numbers(View<std::int32_t> table, std::size_t rows) {
 
 /// The bound keeps differences and their squares finite.
 inline void require_finite(View<double> table) {
+  if (table.cols() == 0) return;  // absent, however many rows it claims
   bool finite = true;
   for (std::size_t i = 0; i < table.rows(); ++i) {
     for (std::size_t c = 0; c < table.cols(); ++c) finite &= std::abs(table(i, c)) < 1e150;
