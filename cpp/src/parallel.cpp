@@ -11,6 +11,9 @@ namespace {
 
 struct Stopped {};
 
+/// More would gain nothing, and could use up the threads that the process may have.
+constexpr std::size_t kMostThreads = 1024;
+
 }  // namespace
 
 void parallel_for(std::size_t count, std::size_t grain, const Execution& execution,
@@ -41,7 +44,7 @@ void parallel_for(std::size_t count, std::size_t grain, const Execution& executi
   // A future from std::async joins its thread when destroyed, also while unwinding.
   std::vector<std::future<void>> helpers;
   try {
-    for (std::size_t i = 1; i < std::min(execution.workers, pieces); ++i) {
+    for (std::size_t i = 1; i < std::min({execution.workers, pieces, kMostThreads}); ++i) {
       helpers.push_back(std::async(std::launch::async, work, false));
     }
     work(true);
