@@ -12,6 +12,7 @@
 #include "causent/execution.hpp"
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 #include <immintrin.h>
 #endif
 
@@ -46,15 +47,23 @@ constexpr const char* kName = "avx2";
 #else
 #pragma GCC pop_options
 #endif
+
+/// Not __builtin_cpu_supports, which needs a runtime library that clang-cl does not link.
+bool has_avx2() {
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  const bool system_saves_registers = (a & 6) == 6;
+  return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) &&
+         (b & bit_BMI);
+}
 #endif
 
 const Kernels& choose() {
 #if defined(__x86_64__)
   const char* forced = std::getenv("CAUSENT_SIMD");
   const bool allowed = forced == nullptr || std::strcmp(forced, "baseline") != 0;
-  if (allowed && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    return avx2::kKernels;
-  }
+  if (allowed && has_avx2()) return avx2::kKernels;
 #endif
   return baseline::kKernels;
 }
