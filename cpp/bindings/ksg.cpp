@@ -13,6 +13,14 @@ KsgOptions timed(KsgOptions options, Table times) {
   return options;
 }
 
+/// As a plain reference, pybind11 would also pass an instance whose __init__ never ran.
+using HeldTree = std::shared_ptr<KdTree>;
+
+const KdTree& held(const HeldTree& tree) {
+  if (!tree) throw py::type_error("expected a KdTree");
+  return *tree;
+}
+
 }  // namespace
 
 void bind_ksg(py::module_& module) {
@@ -53,23 +61,23 @@ void bind_ksg(py::module_& module) {
                }));
              });
 
-  py::class_<KdTree>(module, "KdTree")
+  py::classh<KdTree>(module, "KdTree")
       .def(py::init([](Table points) {
         py::gil_scoped_release released;
         return KdTree(view(points));
       }))
       .def("nearest",
-           [](const KdTree& tree, Table queries, std::size_t k, const Workers& workers) {
+           [](const HeldTree& tree, Table queries, std::size_t k, const Workers& workers) {
              Neighbours found = run(workers, [&](const Execution& execution) {
-               return tree.nearest(view(queries), k, execution);
+               return held(tree).nearest(view(queries), k, execution);
              });
              return py::make_tuple(to_numpy(std::move(found.distances)),
                                    to_numpy(std::move(found.rows)));
            })
       .def("count_within",
-           [](const KdTree& tree, Table queries, Table radii, const Workers& workers) {
+           [](const HeldTree& tree, Table queries, Table radii, const Workers& workers) {
              return to_numpy(run(workers, [&](const Execution& execution) {
-               return tree.count_within(view(queries), view(radii), execution);
+               return held(tree).count_within(view(queries), view(radii), execution);
              }));
            });
 }
