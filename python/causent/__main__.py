@@ -1,15 +1,12 @@
-"""`python -m causent --cmakedir` prints the folder to give CMake as `causent_DIR`."""
+"""`python -m causent` is the command line; `--cmakedir` prints the folder for `causent_DIR`."""
 
-import argparse
+import sys
 from pathlib import Path
 
-from . import _core
+from . import _core, cli
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m causent")
-    parser.add_argument(
-        "--cmakedir", action="store_true", required=True, help="print the folder for causent_DIR"
-    )
-    parser.parse_args()
+    if sys.argv[1:] != ["--cmakedir"]:
+        sys.exit(cli.main())
     # Beside the extension, which an editable install keeps apart from the Python sources.
     print(Path(_core.__file__).parent / "native" / "lib" / "cmake" / "causent")
