@@ -106,6 +106,7 @@ INFORMATION = [
     *CROWDED,
     *SPARSE,
     Case(2100, (1, 1, 0), 4, "two", theiler=2),
+    Case(2100, (2, 2, 0), 9, tied=True),
 ]
 ENTROPY = [*grid(SHAPES, ["one"]), *grid([(150, (2, 1, 0), 6, 1)], ["one"], tied=True)]
 

@@ -10,6 +10,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import digamma
 from scipy.stats import chisquare
 
 import native_cases as cases
@@ -283,3 +284,19 @@ def test_arguments_of_the_wrong_type_raise():
     ):
         with pytest.raises(TypeError):
             call()
+
+
+@pytest.mark.parametrize("conditions", [1, 2])
+def test_long_series_match_a_brute_force_at_sampled_rows(conditions):
+    """Past 20,000 rows, two conditions are counted by ranks."""
+    table = np.random.default_rng(0).standard_t(4, (30_001, 2 + conditions))
+    options, times = _core.KsgOptions(4, 1, False, np.inf, 0.0, 0), np.empty((30_001, 0))
+    local = _core.ksg_mutual_information(
+        *np.split(table, [1, 2], axis=1), times, options, _core.Workers(2)
+    )
+    for row in [*range(0, len(table), 150), *table.argmin(axis=0), *table.argmax(axis=0)]:
+        apart = np.abs(table - table[row])
+        x, y, z = apart[:, 0], apart[:, 1], apart[:, 2:].max(axis=1)
+        radius = np.partition(apart.max(axis=1), 4)[4]
+        counts = [np.sum(d < radius) for d in (z, np.maximum(x, z), np.maximum(y, z))]
+        assert local[row] == pytest.approx(digamma([4, *counts]) @ [1, 1, -1, -1], abs=1e-10)

@@ -35,9 +35,11 @@ class MarginalCounts {
     }
     if (z.values.cols() == 1) {
       z_line_.emplace(z.values);
-      z_spans_ = z_line_->within(z.radii);
+      z_spans_ = z_line_->within(z.radii, execution);
       for (std::size_t i = 0; i < n_z.size(); ++i) n_z[z_line_->rows[i]] = z_spans_[i].size();
       leave_out({z}, {n_z.data()}, execution);
+    } else if (z.values.cols() == 2 && std::isinf(p) && n_z.size() > 20'000) {
+      count({z}, {n_z.data()}, execution);
     } else {
       const Tree tree({z.values, x.values, y.values}, z.values.cols(), execution);
       if (one_pass_is_cheaper(tree, z)) {
@@ -57,7 +59,7 @@ class MarginalCounts {
   using Blocks = std::array<Block, 3>;
   using Outputs = std::array<std::int32_t*, 3>;
 
-  /// X and Y side by side, since sorting and sweeping use only one thread.
+  /// task(true) beside task(false), since sorting and sweeping use only one thread.
   template <class Task>
   void for_both(const Execution& execution, Task task) const {
     const std::size_t grain = n_z.size() < 2000 ? 2 : 1;
@@ -97,10 +99,17 @@ class MarginalCounts {
     if (a.values.cols() == 1 && b.values.cols() <= 1) {
       const Block& last = b.values.cols() == 1 ? b : a;
       const Line line(last.values);
-      const std::vector<Span> spans = line.within(last.radii);
+      const std::vector<Span> spans = line.within(last.radii, execution);
       if (z_line_) count_in_plane(*z_line_, z_spans_, line, spans, counts[1]);
       for (std::size_t i = 0; !z_line_ && i < spans.size(); ++i)
         counts[0][line.rows[i]] = spans[i].size();
+    } else if (!tree && a.values.cols() == 2 && b.values.cols() == 0 && std::isinf(p_)) {
+      std::optional<Line> lines[2];
+      std::vector<Span> spans[2];
+      for_both(execution, [&](bool first, const Execution& half) {
+        spans[first] = lines[first].emplace(a.values.columns(first)).within(a.radii, half);
+      });
+      count_in_plane(*lines[0], spans[0], *lines[1], spans[1], counts[0]);
     } else {
       std::optional<Tree> own;
       if (!tree)
@@ -139,10 +148,18 @@ std::vector<double> kth_distances(std::array<View<double>, 3> blocks, const KsgO
   const auto [a, b, c] = blocks;
   const Space space{{a.cols(), b.cols(), c.cols()}, options.minkowski_p};
   const Tree tree({a, b, c}, a.cols() + b.cols() + c.cols(), execution);
-  std::vector<double> distances(a.rows());
-  find_nearest(
-      {tree, tree.points, space, sample.exclusion(), options.k, distances.data(), nullptr, reach},
-      execution);
+  std::vector<double> distances(a.rows()), times(tree.points.packets() * kPacket);
+  const Exclusion exclusion = sample.exclusion();
+  for (std::size_t i = 0; i < a.rows(); ++i) times[i] = exclusion.times[tree.points.order[i]];
+  find_nearest({tree,
+                tree.points,
+                space,
+                {times.data(), exclusion.window},
+                options.k,
+                distances.data(),
+                nullptr,
+                reach},
+               execution);
   return distances;
 }
 

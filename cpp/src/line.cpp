@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernels/kernels.hpp"
+#include "parallel.hpp"
 
 namespace causent::detail {
 namespace {
@@ -66,30 +67,47 @@ Line::Line(View<double> column) {
 }
 
 // The binary searches run side by side, and without branches.
-std::vector<Span> Line::within(const double* radii) const {
+std::vector<Span> Line::within(const double* radii, const Execution& execution) const {
+  constexpr std::size_t kPiece = 2048;
   const std::size_t n = keys.size();
-  const double* key = keys.data();
   std::vector<Span> spans(n);
-  for (std::size_t first = 0; first < n; first += kPacket) {
-    double centre[kPacket], radius[kPacket];
-    std::size_t low[kPacket] = {}, high[kPacket] = {};
-    for (std::size_t l = 0; l < kPacket; ++l) {
-      centre[l] = key[std::min(first + l, n - 1)];
-      radius[l] = radii[rows[std::min(first + l, n - 1)]];
-    }
-    // `low` closes in on the first key in range, and `high` on the last.
-    for (std::size_t left = n; left > 1; left -= left / 2) {
-      const std::size_t half = left / 2;
+  parallel_for(n, kPiece, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
+    const double* key = keys.data();
+    // Fetched ahead, where their cache misses overlap.
+    double own_radii[kPiece];
+    for (std::size_t i = begin; i < end; ++i) own_radii[i - begin] = radii[rows[i]];
+    for (std::size_t first = begin; first < end; first += kPacket) {
+      double centre[kPacket], radius[kPacket], widest = 0;
       for (std::size_t l = 0; l < kPacket; ++l) {
-        low[l] += half & (0 - std::size_t{centre[l] - key[low[l] + half - 1] > radius[l]});
-        high[l] += half & (0 - std::size_t{key[high[l] + half] - centre[l] <= radius[l]});
+        centre[l] = key[std::min(first + l, end - 1)];
+        radius[l] = own_radii[std::min(first + l, end - 1) - begin];
+        widest = std::max(widest, radius[l]);
+      }
+      // No search goes further than `reach` ranks.
+      std::size_t reach = kPacket;
+      while (reach < n &&
+             ((first >= reach && centre[0] - key[first - reach] <= widest) ||
+              (first + reach < n && key[first + reach] - centre[kPacket - 1] <= widest))) {
+        reach *= 4;
+      }
+      const std::size_t size = std::min(reach + kPacket, n);
+      std::size_t low[kPacket], high[kPacket];
+      std::fill_n(low, kPacket, std::min(first - std::min(first, reach), n - size));
+      std::fill_n(high, kPacket, std::min(first, n - size));
+      // `low` closes in on the first key in range, and `high` on the last.
+      for (std::size_t left = size; left > 1; left -= left / 2) {
+        const std::size_t half = left / 2;
+        for (std::size_t l = 0; l < kPacket; ++l) {
+          low[l] += half & (0 - std::size_t{centre[l] - key[low[l] + half - 1] > radius[l]});
+          high[l] += half & (0 - std::size_t{key[high[l] + half] - centre[l] <= radius[l]});
+        }
+      }
+      for (std::size_t l = 0; l < kPacket && first + l < end; ++l) {
+        spans[first + l] = {static_cast<std::uint32_t>(low[l]),
+                            static_cast<std::uint32_t>(high[l] + 1)};
       }
     }
-    for (std::size_t l = 0; l < kPacket && first + l < n; ++l) {
-      spans[first + l] = {static_cast<std::uint32_t>(low[l]),
-                          static_cast<std::uint32_t>(high[l] + 1)};
-    }
-  }
+  });
   return spans;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "causent/execution.hpp"
 #include "causent/view.hpp"
 
 namespace causent::detail {
@@ -19,7 +20,7 @@ struct Line {
   explicit Line(View<double> column);
 
   /// For each rank, the ranks at most radii[its row] away.
-  std::vector<Span> within(const double* radii) const;
+  std::vector<Span> within(const double* radii, const Execution& execution = {}) const;
 
   std::vector<double> keys;
   std::vector<std::int32_t> rows;

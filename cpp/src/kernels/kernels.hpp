@@ -20,17 +20,17 @@ struct Space {
 
 /// Rows whose times differ by `window` or less are not each other's neighbours.
 struct Exclusion {
-  const double* times = nullptr;  ///< by original row; null excludes nothing
+  const double* times = nullptr;  ///< in the order of the points; null excludes nothing
   double window = 0;
 };
 
-// Every array below is indexed by a query's original row, whatever order the tree gave it.
+// Every other array below is indexed by a query's original row, whatever order the tree gave it.
 
 struct NearestJob {
   const Tree& tree;
   const Points& queries;
   Space space;
-  Exclusion exclusion;
+  Exclusion exclusion;  ///< only where the queries are the tree's own points
   std::size_t k;
   double* distances;   ///< the k-th distance; all k a query where `rows` is given
   std::int32_t* rows;  ///< optional

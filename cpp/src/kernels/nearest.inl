@@ -14,7 +14,7 @@ class NearestSearch {
 
   void run(std::size_t packet) {
     packet_.move_to(packet);
-    if (job_.exclusion.times) times_ = packet_.gather(job_.exclusion.times);
+    if (job_.exclusion.times) times_ = Lanes::load(job_.exclusion.times + packet * kPacket);
     std::fill(best_.begin(), best_.end(), HUGE_VAL);
     radius_ = Lanes::all(HUGE_VAL);
     search<false>([&](const Lanes& distance, std::size_t i)
@@ -70,8 +70,8 @@ class NearestSearch {
       for (std::size_t h = 0; h < count; ++h) {
         Lanes distance = distances[h];
         if (job_.exclusion.times) {
-          distance = where(excluded(job_.exclusion, times_, points_.order[hits[h]]),
-                           Lanes::all(HUGE_VAL), distance);
+          distance =
+              where(excluded(job_.exclusion, times_, hits[h]), Lanes::all(HUGE_VAL), distance);
         }
         found(distance, hits[h]);
       }
