@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._checks import Array, choice
+from ._checks import Array, choice, warn
 from ._input import Column, Table, is_a, read_labels
 
 # Ascending row numbers. A range spares long unbroken series an array.
@@ -144,9 +144,12 @@ def _require_same_index(table: Table, name: str, index: Any) -> None:
 
 
 def _require_same_dates(tables: Sequence[Table]) -> None:
-    dated = [(t.name, t.times) for t in tables if t.times is not None and t.times.dtype.kind == "M"]
+    dated = [(table.name, table.times) for table in tables if table.times is not None]
     for (name, dates), (other_name, others) in itertools.pairwise(dated):
-        if (differ := dates != others).any():
+        alike = (
+            len({"iuf" if c.dtype.kind in "iuf" else c.dtype.kind for c in (dates, others)}) == 1
+        )
+        if alike and (differ := dates != others).any():
             row = differ.argmax()
             raise ValueError(
                 f"{name} and {other_name} have different times: {dates[row]} and {others[row]} in "
@@ -160,7 +163,7 @@ def _steps(name: str, times: Array, starts: Array, lagged: bool) -> Array | None
     inside[starts] = False
     if not inside.any():
         return None
-    elapsed = times - times[0] if times.dtype.kind in "Mm" else times
+    elapsed = times if times.dtype.kind == "f" else times - times.min()
     gaps = np.diff(elapsed.astype(float), prepend=0.0)
     # A coarse clock may repeat a time now and then.
     stalled = inside & (gaps < 0 if np.mean(gaps[inside] == 0) < 0.1 else gaps <= 0)
@@ -178,12 +181,20 @@ def _steps(name: str, times: Array, starts: Array, lagged: bool) -> Array | None
     steps = np.where(gaps > 1.5 * usual, np.minimum(np.rint(gaps / usual), 2.0**20), 1)
 
     if times.dtype.kind == "M" and steps.max() > 1:
-        days = (times - times[0] + np.timedelta64(12, "h")).astype("m8[D]") + np.datetime64(
-            "1970-01-05"
+        # Days are counted from each trial's own hour.
+        hours = np.repeat(
+            times[starts] - times[starts].astype("M8[D]"), np.diff(starts, append=len(times))
         )
-        weekdays = np.bincount((days - days[0]).astype(int) % 7, minlength=7) > 0
+        days = (times - hours + np.timedelta64(12, "h")).astype("M8[D]")
+        weekdays = np.bincount((days.astype(int) + 3) % 7, minlength=7) > 0  # from Monday
         daily = np.median(np.diff(days).astype(int)) == 1
         if daily and weekdays.sum() >= 4:  # weekdays that never occur are no gaps
             steps[1:] = np.maximum(1, np.busday_count(days[:-1], days[1:], weekmask=weekdays))
     steps[starts] = 1
+    if lagged and (share := np.mean(steps > 1)) > 0.4:
+        warn(
+            f"{share:.0%} of the steps in the times of {name} are gaps, which no past reaches "
+            "across; "
+            "resample to one rate, or drop the times to take the rows as evenly spaced"
+        )
     return steps.astype(np.int64) if steps.max() > 1 else None

@@ -89,22 +89,55 @@ def read(name: str, data: Any) -> Table:
             raise ValueError(f"{name} has two columns named {key!r}; rename one")
         arrays = [_unpack(title, one) for one in series]
         values, missing = arrays[0]
+        if values.dtype.kind == "m" and not _runs_on(values):  # durations, not a clock
+            arrays = [(one / np.timedelta64(1, "s"), absent) for one, absent in arrays]
+        values, missing = arrays[0]
         if values.dtype.kind in "Mm" or (len(parts) > 1 and _counts_time(key, values)):
             if missing is not None:
                 raise ValueError(f"{title} lacks the time of row {missing.argmax()}; drop that row")
-            clocks.append(values)
+            clocks.append(_as_dates(values))
         else:
             variables[key] = [_column(title, *array) for array in arrays]
     if not variables:
         raise ValueError(f"{name} has no columns of measurements")
-    if index is not None and index.nlevels == 1 and not is_a(index, "pandas", "RangeIndex"):
-        values, missing = _unpack(f"the index of {name}", index.to_series())
-        clocks += [values] if values.dtype.kind in "Mmiuf" and missing is None else []
-    elif index is not None and index.nlevels == 1 and index.step < 0:
-        clocks.append(index.to_numpy())
+    if index is not None:
+        clocks += _index_clocks(f"the index of {name}", index)
     # The finest clock, and dates before mere numbers.
     clocks.sort(key=lambda c: (-np.count_nonzero(np.diff(c)), c.dtype.kind not in "Mm"))
     return Table(name, variables, clocks[0] if clocks else None, index)
+
+
+def _index_clocks(name: str, index: Any) -> list[Array]:
+    """Return a pandas index's levels of times; or itself, if it is one level of numbers."""
+    if is_a(index, "pandas", "RangeIndex"):
+        return [index.to_numpy()] if index.step < 0 else []
+    clocks = []
+    for level in range(index.nlevels):
+        values, missing = _unpack(name, index.get_level_values(level).to_series())
+        if values.dtype.kind in ("Mmiuf" if index.nlevels == 1 else "Mm"):
+            if missing is not None:
+                raise ValueError(f"{name} lacks the time of row {missing.argmax()}; drop that row")
+            clocks.append(_as_dates(values))
+    return clocks
+
+
+def _as_dates(times: Array) -> Array:
+    """Read whole numbers like 20240131 or 202401 as the dates they spell, if they all do."""
+    if times.dtype.kind not in "iu" or not 1e5 < times[0] < 1e8:
+        return times
+    daily = bool(times[0] > 1e7)
+    months, days = np.divmod(times, 100) if daily else (times, np.ones_like(times))
+    years, months = np.divmod(months, 100)
+    if (
+        years.min() < 1600
+        or years.max() > 2400
+        or min(months.min(), days.min()) < 1
+        or months.max() > 12
+        or days.max() > 31
+    ):
+        return times
+    firsts = (12 * (years.astype(int) - 1970) + months.astype(int) - 1).astype("M8[M]")
+    return np.asarray(firsts.astype("M8[D]") + (days.astype(int) - 1))
 
 
 def read_all(name: str, data: Any, rows: int | None = None) -> list[Table]:
@@ -187,7 +220,7 @@ def _unpack(name: str, series: Any) -> tuple[Array, Array | None]:
         missing = series.isna().to_numpy()
         kept = series[~missing] if missing.any() else series
         kept = kept.dt.to_timestamp() if is_a(kept.dtype, "pandas", "PeriodDtype") else kept
-        values = kept.to_numpy("M8[us]" if kept.dtype.kind == "M" else None)
+        values = (kept.dt.tz_convert(None) if getattr(kept.dtype, "tz", None) else kept).to_numpy()
     elif is_a(series, "polars", "Series"):
         missing, values = series.is_null().to_numpy(), series.drop_nulls().to_numpy()
     elif np.ma.isMaskedArray(series):
@@ -237,13 +270,14 @@ def _interpret(name: str, values: Array) -> Array:
 
 
 def _counts_time(key: Hashable, values: Array) -> bool:
-    """Whether a column of numbers is named like a clock and runs like one."""
-    if not (
-        isinstance(key, str) and _TIME_NAME.fullmatch(key.strip()) and values.dtype.kind in "iuf"
-    ):
-        return False
-    steps = np.diff(values.astype(float))
-    return bool(len(steps) and max(np.mean(steps >= 0), np.mean(steps <= 0)) > 0.9 and steps.any())
+    """Whether a column of numbers is named like a clock and runs like one. T is a temperature."""
+    named = isinstance(key, str) and key != "T" and _TIME_NAME.fullmatch(key.strip())
+    return bool(named) and values.dtype.kind in "iuf" and _runs_on(values)
+
+
+def _runs_on(values: Array) -> bool:
+    later, earlier = values[1:], values[:-1]
+    return bool(len(later) and max(np.mean(later > earlier), np.mean(later < earlier)) > 0.74)
 
 
 def _column(name: str, values: Array, missing: Array | None) -> Column:
