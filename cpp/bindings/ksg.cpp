@@ -35,8 +35,8 @@ void bind_ksg(py::module_& module) {
             {}};
       }));
 
-  module.def("standardize", [](Table table) {
-    Standardized result = standardize(view(table));
+  module.def("standardize", [](Table table, bool past_spikes) {
+    Standardized result = standardize(view(table), past_spikes);
     return py::make_tuple(to_numpy(std::move(result.scores)), to_numpy(std::move(result.scales)));
   });
   module.def("ksg_mutual_information", [](Table x, Table y, Table z, Table times,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "line.hpp"
 #include "random.hpp"
 #include "require.hpp"
 
@@ -11,7 +12,7 @@ namespace causent {
 namespace {
 
 struct Moments {
-  double mean = 0, deviation = 0;
+  double mean = 0, deviation = 0, range = 0;
 };
 
 /// Sums are taken relative to the column's range, so that no scale or offset costs precision.
@@ -21,7 +22,7 @@ Moments moments(View<double> column) {
     low = std::min(low, column(i));  // a NaN in second place is passed over
     high = std::max(high, column(i));
   }
-  if (!(low < high)) return {low, 0};
+  if (!(low < high)) return {low, 0, 0};
   const double range = high - low, scale = 1 / std::max(range, 1e-300);
   for (std::size_t i = 0; i < column.rows(); ++i) {
     if (std::isnan(column(i))) continue;
@@ -33,16 +34,35 @@ Moments moments(View<double> column) {
     const double off = (column(i) - low) * scale - mean;
     if (!std::isnan(off)) squares += off * off;
   }
-  return {low + mean / scale, std::sqrt(squares / n) / scale};
+  return {low + mean / scale, std::sqrt(squares / n) / scale, range};
+}
+
+/// A few spikes can inflate the deviation until the rest of a series looks constant. Where they
+/// make it five times that of the series clipped to its middle 99%, the clipped one's moments
+/// count.
+Moments moments_past_spikes(View<double> column) {
+  const Moments plain = moments(column);
+  if (!(plain.range > 6 * plain.deviation)) return plain;
+  double tails = 0;  // with such spikes, most values are close to the mean
+  for (std::size_t i = 0; i < column.rows(); ++i)
+    tails += std::abs(column(i) - plain.mean) > 0.5 * plain.deviation;
+  if (tails > 0.3 * static_cast<double>(column.rows())) return plain;
+  std::vector<double> values = detail::Line(column).keys;
+  const std::size_t cut = 1 + values.size() / 200;
+  const double low = values[cut], high = values[values.size() - 1 - cut];
+  for (double& value : values) value = std::clamp(value, low, high);
+  const Moments clipped = moments(values);
+  return clipped.deviation > 0 && plain.deviation > 5 * clipped.deviation ? clipped : plain;
 }
 
 }  // namespace
 
-Standardized standardize(View<double> table) {
+Standardized standardize(View<double> table, bool past_spikes) {
   detail::require(table.rows() > 0 || table.cols() == 0, "the data has no rows");
   Standardized result{{table.rows(), table.cols()}, {}};
   for (std::size_t c = 0; c < table.cols(); ++c) {
-    const auto [mean, deviation] = moments(table.columns(c));
+    const auto [mean, deviation, range] =
+        (past_spikes ? moments_past_spikes : moments)(table.columns(c));
     const double divisor = deviation > 0 ? deviation : 1;
     for (std::size_t i = 0; i < table.rows(); ++i)
       result.scores(i, c) = (table(i, c) - mean) / divisor;
@@ -59,7 +79,8 @@ Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options
   if (options.normalize) table = result;
   for (std::size_t c = 0; c < table.cols(); ++c) {
     // Jitter is added to centred values, where an offset cannot round it away.
-    const auto [mean, deviation] = options.noise_level > 0 ? moments(table.columns(c)) : Moments{};
+    const auto [mean, deviation, range] =
+        options.noise_level > 0 ? moments_past_spikes(table.columns(c)) : Moments{};
     const double width = std::sqrt(12.0) * options.noise_level * (deviation > 0 ? deviation : 1);
     Random random(static_cast<std::uint64_t>(role), c);
     for (std::size_t i = 0; i < table.rows(); ++i) {

@@ -61,7 +61,7 @@ class Features:
 
 def unit(table: Array) -> Array:
     """Z-score each column, passing over NaN."""
-    return _core.standardize(table)[0]
+    return _core.standardize(table, False)[0]
 
 
 def quantiles(values: Array) -> Array:

@@ -25,7 +25,7 @@ def values():
         "symbol_transfer_entropy": ce.transfer_entropy(coarse[1], coarse[0]),
     }
 
-    x, y, z = _core.standardize(states)[0].T
+    x, y, z = _core.standardize(states, True)[0].T
     one = _core.Workers(1)
     rows = _core.shuffle_among_neighbours(_core.KdTree(z).nearest(z, 5, one)[1], 3, 7, one)
     return {

@@ -37,7 +37,9 @@ struct Standardized {
 };
 
 /// Z-scores each column. NaNs are passed over and kept; a constant column becomes 0.
-Standardized standardize(View<double> table);
+/// With `past_spikes`, a column whose deviation is five times that of its copy clipped to the
+/// middle 99% takes the copy's mean and deviation.
+Standardized standardize(View<double> table, bool past_spikes = true);
 
 /// I(X; Y | Z). An empty `z` gives I(X; Y).
 Estimate ksg_mutual_information(View<double> x, View<double> y, View<double> z = {},

@@ -34,7 +34,7 @@ class Estimator(ABC):
 
     def encode(self, column: Column) -> Array:
         """Transform a whole series, before it is embedded."""
-        return _core.standardize(column.values)[0][:, 0]
+        return _core.standardize(column.values, True)[0][:, 0]
 
     def alphabet(self, encoded: Iterable[Array]) -> float:
         """How many values any of these encoded series may take."""
@@ -42,7 +42,7 @@ class Estimator(ABC):
 
     def log_unit(self, column: Column) -> float:
         """The entropy that `encode` takes out of a column."""
-        return float(np.log(_core.standardize(column.values)[1][0]))
+        return float(np.log(_core.standardize(column.values, True)[1][0]))
 
     def advise(self, x: Array, y: Array, z: Array, states: float) -> None:
         """Warn if the estimate on these tables, of at most so many joint states, says little."""
