@@ -15,14 +15,16 @@ from systems import Array, Pairs
 Design = tuple[Any, Pairs, dict[str, Any]]
 
 
-def _trials(rng: Generator, lengths: Array, extra: Callable[[Array], Array]) -> Design:
+def _trials(
+    rng: Generator, lengths: Array, extra: Callable[[Array], Array], memory: float = 0.4
+) -> Design:
     """Four channels, of which only 0 drives 1; extra(time) is added to each trial."""
     parts = []
     for length in lengths:
         noise = rng.normal(size=(length + 20, 4))
         noise[1:, 1] += 0.5 * noise[:-1, 0]
         parts.append(
-            lfilter([1], [1, -0.4], noise, axis=0)[20:] + extra(np.arange(length)[:, None])
+            lfilter([1], [1, -memory], noise, axis=0)[20:] + extra(np.arange(length)[:, None])
         )
     labels = np.repeat(np.arange(len(lengths)), lengths)
     return np.vstack(parts), {(0, 1)}, {"trials": labels, "max_lag": 2}
@@ -52,6 +54,14 @@ def many_short_trials(rng: Generator) -> Design:
 def trial_offsets(rng: Generator) -> Design:
     """All channels sit higher in some trials than in others."""
     return _trials(rng, np.full(20, 40), lambda _: rng.normal(size=1))
+
+
+def offsets_with_memory(rng: Generator) -> Design:
+    return _trials(rng, np.full(30, 25), lambda _: 3 * rng.normal(size=1), 0.7)
+
+
+def trials_with_memory(rng: Generator) -> Design:
+    return _trials(rng, np.full(40, 20), lambda time: 0 * time, 0.8)
 
 
 def missing_at_random(rng: Generator) -> Design:
@@ -86,6 +96,8 @@ DESIGNS = [
     evoked_in_unequal_trials,
     many_short_trials,
     trial_offsets,
+    offsets_with_memory,
+    trials_with_memory,
     missing_at_random,
     long_outage,
     mixed_kinds,

@@ -112,3 +112,99 @@ def test_monitoring_data_with_ties_counters_and_a_clock(outside_data, name):
     assert network.names == list(frame.columns[1:])
     assert network.links
     assert all(np.isfinite(link.value) for link in network.links)
+
+
+def _dropout(rng):
+    """A sensor fails just when the target is high."""
+    x, y = rng.normal(size=(2, 600))
+    return {"x": np.where(np.roll(y, -1) > 1, np.nan, x), "y": y}, {"nan_policy": "omit"}
+
+
+def _replaced_sensor(rng):
+    u, v, e = rng.normal(size=(3, 600))
+    y, first = np.roll(u, 1) + e, np.arange(600) < 300
+    return {"u": np.where(first, u, np.nan), "v": np.where(first, np.nan, v), "y": y}, {
+        "nan_policy": "omit"
+    }
+
+
+def _sparse_table(rng):
+    states = rng.integers(8, size=(2, 600))
+    x, y = rng.integers(2, size=(8, 8))[*states] ^ (rng.random((2, 600)) < 0.1)
+    return {"x": x, "y": np.roll(y, 1)}, {"cond": list(states)}
+
+
+def _many_labels(rng):
+    label = rng.integers(30, size=600)
+    x, y = 2 * rng.normal(size=30)[label] + rng.normal(size=(2, 600))
+    return {"x": x, "y": np.roll(y, 1)}, {"cond": np.char.add("c", label.astype(str))}
+
+
+@pytest.mark.parametrize("case", [_dropout, _replaced_sensor, _sparse_table, _many_labels])
+def test_patterns_of_gaps_and_rough_drivers_are_no_parents(case):
+    false = 0
+    for seed in range(10):
+        data, options = case(np.random.default_rng(seed))
+        false += any(
+            link.source != "u" for link in ce.discover(data, targets="y", rng=seed, **options).links
+        )
+    assert false <= 2
+
+
+def test_trials_that_no_surrogate_can_move_do_not_hide_a_link():
+    data = linked(1000)
+    lopsided = np.r_[np.zeros(979), np.repeat(np.arange(1, 8), 3)]
+    assert (0, 1) in cross_links(ce.discover(data, trials=lopsided, rng=0))
+    estimate = ce.mutual_information(data[:-1, 0], data[1:, 1], trials=np.arange(999))
+    assert estimate.statistical_test(rng=0).p_value == 0.005
+    with pytest.raises(ValueError, match="hardly any rows"):
+        estimate.statistical_test(method="shift")
+
+
+@pytest.mark.parametrize("spike", [1e3, 1e12])
+def test_a_spike_leaves_the_value_alone(spike):
+    x, y, _ = linked(1000).T
+    clean = ce.transfer_entropy(x, y).value
+    x[5] += spike
+    assert ce.transfer_entropy(x, y).value == pytest.approx(clean, abs=0.02)
+
+
+DAYS = pd.date_range("2020-01-01", periods=300)
+WORKDAYS = pd.bdate_range("2020-01-01", periods=150)
+
+
+@pytest.mark.parametrize(
+    ("index", "trials", "rows"),
+    [
+        (
+            pd.MultiIndex.from_product([["a"], DAYS.delete(100).append(DAYS[-1:].shift(1))]),
+            None,
+            298,
+        ),
+        (pd.Index(DAYS.strftime("%Y%m%d").astype(int)), None, 299),
+        (
+            pd.Index(
+                pd.period_range("2000-01", periods=300, freq="M").strftime("%Y%m").astype(int)
+            ),
+            None,
+            299,
+        ),
+        (pd.date_range("2020", periods=300, freq="100ns"), None, 299),
+        (pd.Index(1_700_000_000 * 10**9 + 100 * np.arange(300)), None, 299),
+        (WORKDAYS.append(WORKDAYS + pd.Timedelta(hours=13)), np.arange(300) // 150, 298),
+    ],
+)
+def test_only_real_gaps_cost_rows(index, trials, rows):
+    frame = pd.DataFrame(linked(300), index=index)
+    assert ce.transfer_entropy(frame[0], frame[1], trials=trials).n_samples == rows
+
+
+def test_a_variable_is_not_a_clock_for_its_name_or_type_alone():
+    rng = np.random.default_rng(0)
+    waits = pd.to_timedelta(rng.random(300), "s")
+    frame = pd.DataFrame(
+        {"step": rng.integers(2, size=300), "T": rng.random(300).cumsum(), "wait": waits}
+    )
+    assert ce.discover(frame, rng=0).names == ["step", "T", "wait"]
+    with pytest.raises(ValueError, match="lacks the time of row 7"):
+        ce.discover(frame.set_axis(DAYS.where(np.arange(300) != 7)))

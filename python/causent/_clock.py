@@ -54,15 +54,31 @@ def group_means(table: Array, groups: Array) -> Array:
     return np.column_stack([(np.bincount(groups, column) / sizes)[groups] for column in table.T])
 
 
-def differ_by_group(y: Array, z: Array, groups: Array, memory: float | None = None) -> bool:
-    """Whether, by an F-test given `z`, any column of `y` has a level of its own in each group.
+def differ_by_trial(y: Array, z: Array, trial: Array) -> bool:
+    """Whether any column of `y` has a level of its own in each trial.
 
-    Where groups are stretches of time and `z` holds a past with this `memory`, their levels always
-    seem to differ a little, which the test allows for.
+    Memory makes the trials' means differ too, and fitting levels that are not there biases a test.
     """
+    count = np.count_nonzero(np.diff(trial)) + 1
+    length, means = len(trial) / count, group_means(y, trial)
+    within = (y - means).var(axis=0) + 1e-20
+    memory = np.mean((y - means)[1:] * (y - means)[:-1], axis=0) / within
+    memory = np.clip(memory + (2 + 3 * memory) / length, 0, 0.99)  # short trials understate it
+    # The share of an autoregression's variance that is in a trial's mean.
+    ratio = (1 + memory) / (1 - memory) / length
+    share = ratio - 2 * memory * (1 - memory**length) / (length * (1 - memory)) ** 2
+    excess = means.var(axis=0) / within * (1 - share) / share
+    if length >= 8 and scipy.special.chdtrc(count - 1, count * excess.max()) < _LEVEL:
+        return True
+    pooled = min(float(np.mean(y[1:] * y[:-1], axis=0).max()), 0.95)
+    return differ_by_group(y, z, trial, 1 + 2 * (1 + pooled) / (1 - pooled) / length)
+
+
+def differ_by_group(y: Array, z: Array, groups: Array, inflation: float = 1) -> bool:
+    """Whether, by an F-test given `z`, any column of `y` has a level of its own in each group."""
     extra = np.count_nonzero(np.bincount(groups)) - 1
     freedom = len(groups) - extra - z.shape[1] - 1
-    if not 0 < extra <= freedom:
+    if extra < 1 or freedom < 20:
         return False
     both = np.hstack([y, z])
     pooled, within = (
@@ -70,9 +86,7 @@ def differ_by_group(y: Array, z: Array, groups: Array, memory: float | None = No
         for table in (both, both - group_means(both, groups))
     )
     ratio = np.maximum(pooled - within, 0) * freedom / (extra * within + 1e-20)
-    if memory is not None:
-        ratio /= 1 + 2 * (1 + memory) / max(1 - memory, 0.05) * extra / len(groups)
-    return bool(scipy.special.fdtrc(extra, freedom, ratio).min() < _LEVEL)
+    return bool(scipy.special.fdtrc(extra, freedom, ratio / inflation).min() < _LEVEL)
 
 
 def _season(frequency: float, residuals: Array, rows: Array, clock: Array) -> Array:

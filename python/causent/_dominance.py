@@ -62,7 +62,7 @@ class Dominance:
             chosen[parent] = self.value(parent, list(chosen))
         for parent in self.ranked(self.goal.candidates, self.goal.required):
             value, rows = self.value(parent, list(chosen))
-            if value < threshold:
+            if value < threshold or value == 0:
                 break
             chosen[parent] = value, rows
         return chosen

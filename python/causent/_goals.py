@@ -60,7 +60,7 @@ def chosen_names(option: str, chosen: Any, names: list[Hashable]) -> list[Hashab
 def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]) -> Links:
     """Return the (source, target, lag) that an option names."""
     found = set()
-    for link in links:
+    for link in () if links is None else links:
         if not isinstance(link, tuple | list) or len(link) not in (2, 3):
             raise TypeError(
                 f"{option} must be a list of (source, target) or (source, target, lag), but holds "
@@ -72,5 +72,9 @@ def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]
             raise ValueError(
                 f"{option} holds {link!r}, but the candidate lags are {lags}; raise max_lag"
             )
-        found |= {(source, target, one) for one in lag or lags}
+        found |= {(source, target, one) for one in lag or lags if one or source != target}
+        if source == target and list(lag or lags) == [0]:
+            raise ValueError(
+                f"{option} holds {link!r}, but a variable is no parent of itself at lag 0"
+            )
     return found

@@ -1,5 +1,6 @@
 """A target with its conditioning set regressed out, and the surrogates that suit what is left."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import scipy
 
 from . import _core, _surrogates
 from ._checks import Array
-from ._clock import clock_covariates, differ_by_group, group_means
+from ._clock import clock_covariates, differ_by_group, differ_by_trial, group_means
 from ._core import Workers
 from ._embedding import Term
 from ._features import Features, unit
@@ -42,9 +43,12 @@ class Residuals:
         linear, stages = np.hstack([z, self.clock[rows]]), []
         self.memory = memory(z).max(initial=0)
         self._trial = trial = self.timeline.trial[rows]
-        if trial[0] != trial[-1] and differ_by_group(y, linear, trial, self.memory):
+        if trial[0] != trial[-1] and differ_by_trial(y, linear, trial):
             # These few columns do the work of one a trial.
             linear = np.hstack([linear, group_means(np.hstack([y, z]), trial)])
+        for term, column in zip(given, z.T, strict=True):
+            if term.column.labels and len(labels := np.unique(column)) <= len(rows) / 4:
+                linear = np.hstack([linear, column[:, None] == labels[2:]])
         self.z, replaced = spread_out(z)
         if not self.linear and len(rows) >= 4 * (linear.shape[1] + 3) and z.size:
             stages.append(curves(np.hstack([z, self.z[:, replaced]])))
@@ -74,6 +78,16 @@ class Residuals:
 
     def locally(self) -> _surrogates.Draw:
         """Surrogates that keep the residual's dependence on Z."""
+        z = self.symbols[1]
+        # Neighbouring states stand in for one another only if the fit has caught how they differ.
+        # Where the states are too sparse to show that, those of two columns may.
+        if z is not None:
+            every = range(z.shape[1])
+            groups = [every, *itertools.islice(itertools.combinations(every, 2), 100)]
+            states = [_core.joint_states(z[:, group]) for group in groups]
+            unlike = [one for one in states if differ_by_group(self.values, self.z[:, :0], one)]
+            if unlike:
+                return _surrogates.within_states(np.column_stack(unlike), self.rng, self.workers)
         return _surrogates.among_neighbours(self.z, self.rng, self.workers)
 
     def in_time(self) -> list[_surrogates.Draw]:
@@ -90,7 +104,7 @@ class Residuals:
             draws.append(_surrogates.among_neighbours(when, self.rng, self.workers))
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
             draws.append(_surrogates.across_trials(trial, clock, self.rng))
-        return draws
+        return list(filter(_surrogates.moves_rows, draws))
 
 
 def memory(table: Array) -> Array:

@@ -158,20 +158,25 @@ class Search:
 
     def _weigh(self, bar: Array | None, parent: Parent, parents: list[Parent]) -> Verdict:
         """Test a parent given the others, against the bar that stopped the forward steps."""
-        target = self._residuals([other for other in [*parents, self._memory] if other != parent])
+        target = self._residuals(
+            [other for other in [*parents, self._memory] if other != parent], parent
+        )
         if target is None:
             return Verdict(0, 0.0, np.zeros(1))
         products = [
             o for o in self._products if parent in o.parents and set(parents).issuperset(o.parents)
         ]
         verdict = self._judge(target, [self._singles[parent], *products], bar, settle=bar is None)
-        return verdict if bar is None else verdict._replace(null=bar)
+        if bar is None:
+            return verdict
+        # The candidates behind the bar may have had next to no rows.
+        return verdict._replace(null=np.maximum(np.sort(bar), np.sort(verdict.null)))
 
-    def _residuals(self, parents: list[Parent]) -> Residuals | None:
-        """Return the target given `parents`, unless too few rows hold them all."""
+    def _residuals(self, parents: list[Parent], *tested: Parent) -> Residuals | None:
+        """Return the target given `parents`, unless too few rows hold them and `tested`."""
         goal = self._goal
         target, given = terms_of([goal.target]), list(dict.fromkeys(goal.known + terms_of(parents)))
-        rows = listed(complete(target + given, goal.rows))
+        rows = listed(complete(target + given + terms_of(tested), goal.rows))
         if len(rows) < LEAST_ROWS + 2 * len(given):
             return None
         residuals = Residuals(
@@ -197,7 +202,9 @@ class Search:
         allowances, enough = self._allowances(target, options), max(0.2, self._alpha)
         if not settle and test.resamples:
             verdict = test.verdict(_FEW, allowances, enough)
-            if verdict.statistic > _MARGIN + (verdict.null if bar is None else bar).max():
+            if verdict.statistic > _MARGIN + max(
+                verdict.null.max(), 0 if bar is None else bar.max()
+            ):
                 return verdict._replace(null=np.resize(verdict.null, self._many))
         return test.verdict(self._many, allowances, enough)
 

@@ -91,6 +91,12 @@ def across_trials(trial: Array, clock: Array, rng: Generator) -> Draw:
     return draw
 
 
+def moves_rows(draw: Draw) -> bool:
+    """Whether the surrogates move enough rows to break a link. Short or odd trials may not."""
+    table = draw(16)
+    return bool(np.mean(table != np.arange(table.shape[1])) > 0.2)
+
+
 def batches(count: int, rows: int) -> list[int]:
     """Split `count` surrogates so that no batch's table is large."""
     most = max(1, 2**22 // rows // 64) * 64 if rows <= 2**18 else max(1, 2**24 // rows)

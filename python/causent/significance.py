@@ -155,8 +155,15 @@ def surrogates(
             raise ValueError(
                 'method="trials" swaps trials, so it needs several; label them with `trials`'
             )
-        return _surrogates.across_trials(trial, timeline.clock[rows], rng)
-    return (_surrogates.shifted if method == "shift" else _surrogates.in_blocks)(trial, rng)
+        draw = _surrogates.across_trials(trial, timeline.clock[rows], rng)
+    else:
+        draw = (_surrogates.shifted if method == "shift" else _surrogates.in_blocks)(trial, rng)
+    if not _surrogates.moves_rows(draw):
+        raise ValueError(
+            f"method={method!r} can move hardly any rows, because the trials are too short or too "
+            'unequal; use method="auto"'
+        )
+    return draw
 
 
 def null_values(question: Question, draw: _surrogates.Draw, count: int, workers: Workers) -> Array:
