@@ -172,6 +172,12 @@ def curved_hub(rng: Generator) -> System:
     return _hub(rng, lambda v: np.cos(1.5 * v), 0.6, 8)
 
 
+def count_hub(rng: Generator) -> System:
+    data = rng.poisson(1, (1000, 10))
+    data[1:, 0] = rng.poisson(0.1 + 0.3 * data[:-1, 1:9].sum(axis=1))
+    return data, {(source, 0) for source in range(1, 9)}, 2
+
+
 def tables(rng: Generator) -> System:
     """Four labels; each node follows a random table of its two parents most of the time."""
     sources, table = np.array(parents(6, 2, rng)), rng.integers(4, size=(6, 4, 4))
@@ -206,5 +212,6 @@ FAMILIES = [
     xor,
     linear_hub,
     curved_hub,
+    count_hub,
     tables,
 ]

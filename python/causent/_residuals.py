@@ -80,12 +80,13 @@ class Residuals:
         """Surrogates that keep the residual's dependence on Z."""
         z = self.symbols[1]
         # Neighbouring states stand in for one another only if the fit has caught how they differ.
-        # Where the states are too sparse to show that, those of two columns may.
+        # Where the states are too sparse to show that, those of two columns may. Unequal variances
+        # inflate the F-test, hence the 2.
         if z is not None:
             every = range(z.shape[1])
             groups = [every, *itertools.islice(itertools.combinations(every, 2), 100)]
             states = [_core.joint_states(z[:, group]) for group in groups]
-            unlike = [one for one in states if differ_by_group(self.values, self.z[:, :0], one)]
+            unlike = [one for one in states if differ_by_group(self.values, self.z[:, :0], one, 2)]
             if unlike:
                 return _surrogates.within_states(np.column_stack(unlike), self.rng, self.workers)
         return _surrogates.among_neighbours(self.z, self.rng, self.workers)
