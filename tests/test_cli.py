@@ -1,15 +1,20 @@
 """The command line, and files as people save them."""
 
+import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import causent as ce
 from causent.cli import main
+from causent.cli._commands import MEASURES
 
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)).round(4), columns=["=x", "y"])
 FRAME["y"] = (FRAME["y"] + np.roll(FRAME["=x"], 1)).round(4)
@@ -71,3 +76,102 @@ def test_a_name_is_no_formula(capsys):
     Path("in.csv").write_text(CLEAN)
     assert main(["discover", "in.csv", "--seed", "0", "--csv"]) == 0
     assert "\n'=x,y,1," in capsys.readouterr().out
+
+
+def test_json_is_what_a_network_saves_also_from_npy_and_standard_input(capsys, monkeypatch):
+    np.save("in.npy", FRAME.to_numpy())
+    Path("in.csv").write_text(CLEAN)
+    for file, data in [("in.npy", FRAME.to_numpy()), ("-", FRAME)]:
+        with open("in.csv") as stdin:
+            monkeypatch.setattr(sys, "stdin", stdin)
+            assert main(["discover", file, "--seed", "0", "--json"]) == 0
+        ce.discover(data, rng=0).save("saved.json")
+        assert capsys.readouterr().out == Path("saved.json").read_text("utf-8")
+
+
+def test_flags_reach_the_library():
+    frame = FRAME.assign(
+        run=np.arange(200) // 50,
+        at=np.arange(200) + 5 * (np.arange(200) > 70),
+        noise=FRAME["y"] ** 2,
+    )
+    frame.to_csv("in.csv", index=False)
+    flags = "--time at --trials run --exclude noise --max-lag 2 --k 6 --base 2"
+    flags += " --require y =x 2 --forbid y y"
+    assert main(["discover", "in.csv", *flags.split(), "--seed", "3", "-o", "out.json"]) == 0
+    assert ce.Network.load("out.json") == ce.discover(
+        FRAME.set_axis(frame["at"]),
+        trials=frame["run"].to_numpy(),
+        max_lag=2,
+        estimator=ce.KSG(6),
+        base=2,
+        require=[("y", "=x", 2)],
+        forbid=[("y", "y")],
+        rng=3,
+    )
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_each_measure(measure, capsys):
+    Path("in.csv").write_text(CLEAN)
+    paired = measure in ("transfer-entropy", "causation-entropy", "mutual-information")
+    series = ["--source", "=x", *(["--dest", "y"] if paired else [])]
+    assert main(["measure", "in.csv", "--measure", measure, *series, "--bins", "3", "--json"]) == 0
+    record = json.loads(capsys.readouterr().out)
+    expected = MEASURES[measure](*FRAME.to_numpy().T[: 1 + paired], estimator=ce.Binned(3))
+    assert record["value"] == pytest.approx(expected.value)
+    assert ("p_value" in record) == (not measure.startswith("entropy"))
+
+
+def test_names_stay_text_in_graphml_and_plots():
+    names = ["<b>&$x^{$", '@"y", 007']
+    FRAME.set_axis(names, axis=1).to_csv("in.csv", index=False)
+    assert (
+        main(["discover", "in.csv", "--seed", "0", "-o", "out.graphml", "--plot", "out.png"]) == 0
+    )
+    assert tuple(names) in nx.read_graphml("out.graphml").edges()
+    assert (
+        main(["measure", "in.csv", "--source", names[0], "--dest", names[1], "--plot", "null.png"])
+        == 0
+    )
+    assert all(Path(name).read_bytes().startswith(b"\x89PNG") for name in ("out.png", "null.png"))
+
+
+def test_labels_that_differ_only_in_spelling_warn(capsys):
+    FRAME.assign(sky=["Dry", *["dry", "wet"] * 99, "wet"]).to_csv("in.csv", index=False)
+    assert main(["measure", "in.csv", "--measure", "entropy", "--source", "sky"]) == 0
+    assert "both 'Dry' and 'dry'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["discover", "measure", "simulate"])
+def test_the_examples_in_the_help_run(command, capsys):
+    assert main(["simulate", "--steps", "300", "-o", "chain.csv"]) == 0
+    assert main([command, "--help"]) == 0
+    examples = re.findall(r"^  causent (.*)", capsys.readouterr().out, re.MULTILINE)
+    runnable = [
+        shlex.split(line) for line in examples if command == "simulate" or "chain.csv" in line
+    ]
+    assert runnable
+    assert all(main(words) == 0 for words in runnable)
+
+
+def test_errors_are_one_line(capsys, monkeypatch):
+    Path("in.csv").write_text(CLEAN)
+    monkeypatch.setitem(sys.modules, "networkx", None)
+    for words, status, cause in [
+        (["discover", "absent.csv"], 1, "absent.csv"),
+        (["discover", "in.csv", "--max-lag", "0"], 1, "--max-lag"),
+        (["discover", "in.csv", "--columns", "z"], 1, "'z'"),
+        (["discover", "in.csv", "--graphml"], 1, "pip install networkx"),
+        (["discover", "in.csv", "--speed"], 2, "--speed"),
+    ]:
+        assert main(words) == status
+        (line,) = capsys.readouterr().err.splitlines()
+        assert cause in line
+
+
+def test_python_m_runs_it_and_imports_no_extra():
+    command = [sys.executable, "-X", "importtime", "-m", "causent", "simulate", "--steps", "3"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert len(run.stdout.splitlines()) == 4
+    assert not re.search("pandas|matplotlib|networkx|tqdm", run.stderr)

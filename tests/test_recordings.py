@@ -208,3 +208,11 @@ def test_a_variable_is_not_a_clock_for_its_name_or_type_alone():
     assert ce.discover(frame, rng=0).names == ["step", "T", "wait"]
     with pytest.raises(ValueError, match="lacks the time of row 7"):
         ce.discover(frame.set_axis(DAYS.where(np.arange(300) != 7)))
+
+
+def test_a_pair_with_no_rows_in_common_gets_nan():
+    data, options = _replaced_sensor(np.random.default_rng(0))
+    with pytest.warns(ce.CausentWarning, match="'u' and 'v' have too few rows"):
+        result = ce.pairwise(data, n_tests=19, rng=0, **options)
+    assert np.isnan(result.values[[0, 1], [1, 0]]).all()
+    assert result.values[0, 2, 0] > 0.2

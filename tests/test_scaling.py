@@ -4,6 +4,8 @@ import json
 import multiprocessing
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 
@@ -81,3 +83,33 @@ def test_version_1_opens(tmp_path):
     path = shutil.copy(FORMATS / "checkpoint-1.json", tmp_path)
     network = ce.discover(np.rint(DATA[:, :2] * 100), checkpoint=path)
     assert (network.seed, network.adjacency()[0, 1]) == (5, True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_killed_run_resumes_to_the_identical_network(tmp_path):
+    path = tmp_path / "run.json"
+    np.save(tmp_path / "data.npy", DATA)
+    script = """
+import os, numpy as np, causent as ce
+replace = os.replace
+def replace_or_die(temporary, path, saves=[]):
+    saves.append(path)
+    os.kill(os.getpid(), 9) if len(saves) == 4 else replace(temporary, path)
+os.replace = replace_or_die
+ce.discover(np.load("data.npy"), checkpoint="run.json", workers=1)
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
+    cut_short = path.read_text("utf-8")
+    resumed = ce.discover(DATA, checkpoint=path)
+    assert str(resumed.seed) in cut_short
+    assert len(path.read_text("utf-8")) > len(cut_short)
+    assert resumed == ce.discover(DATA, rng=resumed.seed)
+
+
+@pytest.mark.parametrize("call", [ce.discover, ce.pairwise])
+@pytest.mark.parametrize("terminal", [False, True])
+def test_by_default_a_long_run_shows_a_bar_only_on_a_terminal(call, terminal, monkeypatch, capsys):
+    monkeypatch.setattr("causent._progress._PATIENCE", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    call(DATA)
+    assert ("%|" in capsys.readouterr().err) == terminal

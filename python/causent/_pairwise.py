@@ -11,12 +11,13 @@ import numpy as np
 import scipy
 
 from . import _html
-from ._checks import Array, choice, log_of_base, seed_of, whole
+from ._checks import Array, choice, log_of_base, seed_of, warn, whole
 from ._core import Workers
 from ._default_test import p_value
 from ._embedding import align, history
 from ._input import read, read_all
 from ._limits import MOST_LAGS, MOST_TESTS, require_memory
+from ._progress import progress_bar
 from ._question import Question, Recording
 from ._variables import lags_of, live_variables
 from ._workers import count_workers, spread
@@ -129,6 +130,7 @@ def pairwise(
     nan_policy: str = "raise",
     rng: Any = None,
     workers: int | None = None,
+    progress: bool | None = None,
 ) -> Pairwise:
     """Estimate a measure from every variable to every other, ignoring the rest.
 
@@ -145,6 +147,8 @@ def pairwise(
         Surrogates for each test; 0 for no tests.
     cond : array_like or list of array_like, optional
         Series to condition on: at lag 1 for transfer entropy, at lag 0 for mutual information.
+    progress : bool, optional
+        As for `discover`.
     method, rng
         As for `Estimate.statistical_test`.
     src_hist_len, dest_hist_len, step_size, estimator, base, trials, nan_policy, workers
@@ -195,7 +199,15 @@ def pairwise(
         elif source in variables and target in variables:
             own = history(variables[target], 1, dest_hist_len * transfer, step_size)
             past = history(variables[source], lag, src_hist_len, step_size)
-            question = Question(recording, past, history(variables[target], 0), own + known)
+            terms = past, history(variables[target], 0), own + known
+            every = [term for part in terms for term in part]
+            rows = recording.rows(every)
+            gaps = any(column.missing is not None for column, _ in every)
+            if gaps and len(rows) < chosen.least_rows(len(every)) + len(every) + 4:
+                values[cell] = p_values[cell] = np.nan
+                sparse.append(cell)
+                return
+            question = Question(recording, *terms, rows)
             values[cell] = question.value(workers)[0]
             if cell == (0, len(names) - 1, 0):
                 question.advise()
@@ -205,9 +217,16 @@ def pairwise(
                     *run_test(question, values[cell], method, count, generator, workers)
                 )
 
-    spread(
-        fill, list(np.ndindex(values.shape)), count_workers(workers, values.size * table.rows // 10)
-    )
+    sparse: list[tuple[int, ...]] = []
+    threads = count_workers(workers, values.size * table.rows // 10)
+    with progress_bar(progress, values.size, 0, "pair") as advance:
+        spread(fill, list(np.ndindex(values.shape)), threads, lambda *_: advance())
+    if sparse:
+        source, target, _ = min(sparse)
+        warn(
+            f"{names[source]!r} and {names[target]!r} have too few rows in common; such pairs "
+            f"({len(sparse)} in all) get NaN, so drop a column or fill its gaps"
+        )
     p_values[np.eye(len(names), dtype=bool)] = np.nan
     p, q = (p_values, _adjusted(p_values)) if count else (None, None)
     return Pairwise(

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ._checks import flag
 from .network import optional
 
 _PATIENCE = 2.0  # seconds before a run counts as long
@@ -15,7 +16,7 @@ def progress_bar(
     progress: bool | None, total: int, finished: int, unit: str
 ) -> Iterator[Callable[[], object]]:
     """Yield a function to call after each step."""
-    if not (_watched() if progress is None else progress):
+    if not (_watched() if progress is None else flag("progress", progress)):
         yield lambda: None
         return
     when = {} if progress else {"delay": _PATIENCE, "leave": False}

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from ._checkpoint import Checkpoint, fingerprint, fingerprint_links, settings
-from ._checks import choice, flag, log_of_base, real, seed_of, whole
+from ._checks import choice, log_of_base, real, seed_of, whole
 from ._default_test import footprint
 from ._embedding import align, history
 from ._executor import distribute
@@ -112,7 +112,6 @@ def discover(
             f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
             "for Dask, pass client.get_executor()"
         )
-    progress = None if progress is None else flag("progress", progress)
     table = read("data", data)
     drivers = read_all("cond", cond, table.rows)
     timeline = align([table, *drivers], trials, nan_policy)

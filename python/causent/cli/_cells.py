@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ _GAPS = "[ '\u00a0\u202f\u2019]"
 _NUMBER = {
     point: rf"[-+{chr(0x2212)}]?(((\d+|[1-9]\d{{0,2}}(([{group}]|{_GAPS})\d{{3}})+)([{point}]\d*)?"
     rf"|[{point}]\d+)([eE][-+]?\d+)?|[Ii]nf(inity)?)"
-    for point, group in [".,", ",."]
+    for point, group in [(".", ","), (",", ".")]
 }
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d+:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?"
@@ -69,7 +70,19 @@ class Notation:
         return "number" if some.empty or _is_number(some).mean() > 0.5 else "label"
 
     def labels(self, cells: Series[str]) -> Series[Any]:
-        return cells.mask(cells.str.lower().isin(_MISSING) | cells.isin(self._missing))
+        labels = cells.mask(cells.str.lower().isin(_MISSING) | cells.isin(self._missing))
+        spellings: dict[str, str] = {}
+        for label in labels.dropna().unique():
+            first = spellings.setdefault(
+                unicodedata.normalize("NFKC", label).casefold().rstrip("."), label
+            )
+            if first != label:
+                warn(
+                    f"column {cells.name!r} holds both {first!r} and {label!r}, which count as "
+                    "different labels; spell them alike if they are one"
+                )
+                break
+        return labels
 
     def numbers(self, cells: Series[str]) -> Series[Any]:
         given = self._given(cells)
@@ -167,7 +180,7 @@ def _year_first(dates: Series[str]) -> Series[str]:
 
 def _require(cells: Series[str], fit: Series[bool], what: str, flags: str) -> None:
     if not fit.all():
-        line = fit.idxmin()
+        line = int(fit.index[fit.argmin()])
         raise ValueError(
             f"{cells[line]!r} in line {line} of column {cells.name!r} is not {what}; mend it, or "
             f"see {flags}"

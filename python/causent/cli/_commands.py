@@ -10,8 +10,6 @@ import numpy as np
 
 import causent as ce
 
-from .._checks import log_of_base
-from ..estimate import unit_name
 from ..estimators import resolve
 from ._output import Output, csv_text, network_text, record_text
 from ._reading import Sheet
@@ -105,7 +103,7 @@ def measure(args: Namespace) -> None:
         "measure": estimate.measure,
         **series,
         "value": estimate.value,
-        "unit": unit_name(log_of_base(args.base or "e")),
+        "unit": estimate.unit,
         "estimator": type(estimate.estimator).__name__,
         "n_samples": estimate.n_samples,
     }

@@ -55,7 +55,11 @@ def split(text: str, sep: str | None, header: int | None, footer: int) -> tuple[
         header, first = _header(head, first, width)
     elif header and header not in head.index:
         raise ValueError(f"--header {header} is an empty line")
-    names = list(head.loc[header]) if header else _commented_names(comments, first, width, sep)
+    names = (
+        list(map(str, head.loc[header]))
+        if header
+        else _commented_names(comments, first, width, sep)
+    )
     skipped = [n for n in head.index if header < n < first]
     if skipped:
         warn(f"lines {skipped[0]} to {skipped[-1]} come before the data, and are left out")
@@ -97,7 +101,8 @@ def _grid(lines: _Lines, sep: str, most: int | None = None) -> DataFrame:
     if len(grid) < len(texts[:most]) or most:  # a quoted cell may run over several lines
         spans += sum(grid[c].str.count("\n").to_numpy(int) for c in grid)
     grid.index = pandas.Index(np.array(list(lines), int)[np.cumsum(spans) - spans])
-    return grid.apply(lambda cells: cells.str.strip())
+    stripped: DataFrame = grid.apply(lambda cells: cells.str.strip())
+    return stripped
 
 
 def _widths(grid: DataFrame) -> Series[int]:
@@ -142,7 +147,10 @@ def _header(head: DataFrame, first: int, width: int) -> tuple[int, int]:
         return int(full.index[0]), first
     if len(full) > 1:
         one, other = full.index[-2:]
-        raise ValueError(f"lines {one} and {other} could each hold the column names; {_REMEDY}")
+        raise ValueError(
+            f"line {other} has text where the lines below have values, so it or line {one} could "
+            f"hold the column names; mend it, or {_REMEDY}"
+        )
 
     top = list(rows.iloc[0])
     counted = [cell for cell in top if cell]
@@ -181,7 +189,7 @@ def _without_notes(body: DataFrame) -> DataFrame:
     last = notes[~notes].index[-1]
     if (tail.loc[tail.index > last, 0] != "").any():
         warn(f"the text after line {last} is no part of the table, and is left out")
-    return body[body.index <= last]
+    return body.iloc[: np.count_nonzero(body.index <= last)]
 
 
 def _named(body: DataFrame, names: list[str], width: int, sep: str) -> DataFrame:
@@ -199,7 +207,7 @@ def _named(body: DataFrame, names: list[str], width: int, sep: str) -> DataFrame
     # With spaces between the cells, there is no telling which cell of a short row is missing.
     wrong = (widths > width) | ((widths < width) & (widths > 0) & (sep == _SPACE))
     if wrong.any():
-        line = wrong.idxmax()
+        line = int(wrong.index[wrong.argmax()])
         raise ValueError(
             f"line {line} has {widths[line]} cells, but the table has {width} columns; mend it, "
             "or give --sep or --skip-footer"
