@@ -180,7 +180,7 @@ def _year_first(dates: Series[str]) -> Series[str]:
 
 def _require(cells: Series[str], fit: Series[bool], what: str, flags: str) -> None:
     if not fit.all():
-        line = int(fit.index[fit.argmin()])
+        line = int(fit.index[int(fit.argmin())])
         raise ValueError(
             f"{cells[line]!r} in line {line} of column {cells.name!r} is not {what}; mend it, or "
             f"see {flags}"

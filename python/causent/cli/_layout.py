@@ -207,7 +207,7 @@ def _named(body: DataFrame, names: list[str], width: int, sep: str) -> DataFrame
     # With spaces between the cells, there is no telling which cell of a short row is missing.
     wrong = (widths > width) | ((widths < width) & (widths > 0) & (sep == _SPACE))
     if wrong.any():
-        line = int(wrong.index[wrong.argmax()])
+        line = int(wrong.index[int(wrong.argmax())])
         raise ValueError(
             f"line {line} has {widths[line]} cells, but the table has {width} columns; mend it, "
             "or give --sep or --skip-footer"

@@ -102,7 +102,8 @@ def _tidy(name: Any) -> Hashable:
 
 def _text(file: str, encoding: str) -> str:
     try:
-        with open(sys.stdin.fileno() if file == "-" else file, encoding=encoding) as stream:
+        source = sys.stdin.fileno() if file == "-" else file
+        with open(source, encoding=encoding, closefd=file != "-") as stream:
             text = stream.read()
     except UnicodeError:
         raise ValueError(
