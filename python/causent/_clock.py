@@ -112,9 +112,13 @@ def _degree_of_level(y: Array, powers: Array) -> int:
 
     Two series that add up their steps, like counters, would otherwise be each other's clocks.
     """
-    left = [without(linear_basis(powers[:, :degree]), y).var(axis=0) for degree in range(4)]
+    axes = np.linalg.qr(np.column_stack([np.ones(len(y)), powers[:, :3]]))[0]
+    left = np.sum(y * y, axis=0) - np.cumsum((axes.T @ y) ** 2, axis=0)
     shares = (0.5, 0.1, 0.1)
-    return max((d + 1 for d in range(3) if np.any(left[d + 1] < shares[d] * left[d])), default=0)
+    return max(
+        (d + 1 for d in range(len(left) - 1) if np.any(left[d + 1] < shares[d] * left[d])),
+        default=0,
+    )
 
 
 def _degree(y: Array, z: Array, powers: Array) -> int:

@@ -1,5 +1,6 @@
 """The default test: does a source tell anything of the target, given Z? See docs/method.md."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -111,11 +112,8 @@ class DefaultTest:
         scores = list(self._correlations(np.arange(len(self._residuals))[None]))
         owners = np.concatenate([s.owners for s in scores])
         observed = np.abs(np.concatenate([s.values[:, 0] for s in scores]))
-        shares = (np.arange(1, count + 1) / (count + 1)) ** (1 / len(owners))
         deflation = self._deflation(np.ones(len(self._taken)))
-        return _Standing(
-            observed * deflation[owners], owners, -scipy.special.ndtri((1 - shares) / 2)
-        )
+        return _Standing(observed * deflation[owners], owners, _largest_normal(len(owners), count))
 
     def _resampled(self, kind: int, draw: _surrogates.Draw, count: int) -> _Standing:
         drawn, deflation = self._drawn.get(kind, ([], np.empty(0)))
@@ -209,6 +207,15 @@ class DefaultTest:
                     given.take(rows), z[:, :0]
                 )
             yield _Scores(values, self._owners[: x.shape[1] : width], _SHAPELESS_HANDICAP)
+
+
+@functools.lru_cache(maxsize=16)
+def _largest_normal(scores: int, count: int) -> Array:
+    """Return `count` even quantiles of the largest magnitude among so many normal scores."""
+    shares = (np.arange(1, count + 1) / (count + 1)) ** (1 / scores)
+    quantiles: Array = -scipy.special.ndtri((1 - shares) / 2)
+    quantiles.setflags(write=False)
+    return quantiles
 
 
 def _standardised(scores: _Scores, deflation: Array) -> Array:

@@ -71,8 +71,8 @@ class Regression:
         self._stages: list[tuple[slice, Array]] = []
         for first, last in itertools.pairwise(edges):
             before, own = self._combinations, np.eye(len(gram))[:, first:last]
-            own = own - before @ (before.T @ gram[:, first:last])
-            own -= before @ (before.T @ gram @ own)  # twice is enough against rounding
+            for _ in range(2 if first else 0):  # twice is enough against rounding
+                own = own - before @ (before.T @ gram @ own)
             axes, energies = _axes(own.T @ gram @ own, gram[:last, :last].trace())
             self._combinations = np.hstack([before, own @ axes])
             if first == 0:

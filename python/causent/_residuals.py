@@ -49,7 +49,7 @@ class Residuals:
         for term, column in zip(given, z.T, strict=True):
             if term.column.labels and len(labels := np.unique(column)) <= len(rows) / 4:
                 linear = np.hstack([linear, column[:, None] == labels[2:]])
-        self.z, replaced = spread_out(z)
+        self.z, replaced = (z, np.empty(0, bool)) if self.linear else spread_out(z)
         if not self.linear and len(rows) >= 4 * (linear.shape[1] + 3) and z.size:
             stages.append(curves(np.hstack([z, self.z[:, replaced]])))
             if self.z.shape[1] > 1:
@@ -63,7 +63,8 @@ class Residuals:
                 break
             linear = np.column_stack([linear, *steps])
         self.level = np.clip(self.values, -CLIP, CLIP)
-        self.size = self.regression.fit(np.abs(self.level)).residuals
+        sizes = np.abs(self.level)
+        self.size = sizes[:, :0] if self.linear else self.regression.fit(sizes).residuals
         self.symbols = features.symbols(target, rows), features.symbols(given, rows)
 
     def floored(self, fit: Fit) -> Array:
@@ -95,17 +96,17 @@ class Residuals:
         """Surrogates that keep the residual's structure in time, where it may have any."""
         trial, clock = self._trial, self.timeline.clock[self.rows]
         draws = []
-        clustered = _autocorrelated(self.size, trial)
+        clustered = not self.linear and _autocorrelated(self.size, trial)
         # With no Z nothing has taken the target's memory out, and that may be nonlinear.
         unchecked = self.z.shape[1] == 0 and not self.linear
         if clustered or unchecked or _sticky(self.symbols[0]) or _autocorrelated(self.level, trial):
             draws.append(_surrogates.shifted(trial, self.rng))
-        if clustered and not self.linear:  # calm and wild stretches may be shared with a source
+        if clustered:  # calm and wild stretches may be shared with a source
             when = np.hstack([self.z, unit(self.rows[:, None])])
             draws.append(_surrogates.among_neighbours(when, self.rng, self.workers))
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
             draws.append(_surrogates.across_trials(trial, clock, self.rng))
-        return list(filter(_surrogates.moves_rows, draws))
+        return draws if trial[0] == trial[-1] else list(filter(_surrogates.moves_rows, draws))
 
 
 def memory(table: Array) -> Array:
@@ -125,7 +126,7 @@ def _sticky(symbols: Array | None) -> bool:
 
 def _autocorrelated(table: Array, trial: Array) -> bool:
     """Whether the Ljung-Box test, on ten lags inside the trials, rejects at 1% for any column."""
-    series = unit(table).T
+    series = np.ascontiguousarray(unit(table).T)
     statistics, lags = np.zeros(len(series)), 0
     for lag in range(1, min(10, len(table) // 4) + 1):
         later, pairs = series[:, lag:], len(table) - lag
@@ -133,6 +134,6 @@ def _autocorrelated(table: Array, trial: Array) -> bool:
             same = trial[lag:] == trial[:-lag]
             later, pairs = later * same, int(np.count_nonzero(same))
         if pairs:
-            statistics += np.einsum("ij,ij->i", later, series[:, :-lag]) ** 2 / pairs
+            statistics += np.array(list(map(np.dot, later, series[:, :-lag]))) ** 2 / pairs
             lags += 1
     return lags > 0 and bool(scipy.special.chdtrc(lags, statistics.max()) < 0.01)

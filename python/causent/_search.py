@@ -65,6 +65,12 @@ def share_of_others(goal: Goal) -> float:
     return max(len(goal.candidates) - apart, 1) / max(len(goal.candidates), 1)
 
 
+def _overwhelms(verdict: Verdict, bar: Array | None = None) -> bool:
+    return bool(
+        verdict.statistic > _MARGIN + max(verdict.null.max(), 0 if bar is None else bar.max())
+    )
+
+
 def prune(
     parents: list[Parent],
     required: list[Parent],
@@ -72,8 +78,13 @@ def prune(
     alpha: float,
 ) -> dict[Parent, float]:
     """Drop the weakest parent that fails given the others, until none does. Return the p-values."""
+    verdicts: dict[Parent, Verdict] = {}
     while True:
-        verdicts = {parent: weigh(parent, parents) for parent in parents}
+        # Dropping a parent that tells nothing cannot bring down an overwhelming one.
+        verdicts = {
+            p: verdicts[p] if p in verdicts and _overwhelms(verdicts[p]) else weigh(p, parents)
+            for p in parents
+        }
         failing = [p for p in parents if verdicts[p].p_value > alpha and p not in required]
         if not failing:
             return {parent: verdict.p_value for parent, verdict in verdicts.items()}
@@ -200,11 +211,14 @@ class Search:
             target, x, owners, self._features.symbols(terms_of(singles), target.rows)
         )
         allowances, enough = self._allowances(target, options), max(0.2, self._alpha)
+        if target.linear and bar is None and not settle:
+            # Such a score can wait for the backward step to meet any surrogates.
+            verdict = test.verdict(self._many, allowances, enough=0)
+            if _overwhelms(verdict) or not test.resamples:
+                return verdict
         if not settle and test.resamples:
             verdict = test.verdict(_FEW, allowances, enough)
-            if verdict.statistic > _MARGIN + max(
-                verdict.null.max(), 0 if bar is None else bar.max()
-            ):
+            if _overwhelms(verdict, bar):
                 return verdict._replace(null=np.resize(verdict.null, self._many))
         return test.verdict(self._many, allowances, enough)
 
@@ -219,6 +233,8 @@ class Search:
             for option in options
         ]
         columns = list(dict.fromkeys(column for some in lagged for column in some))
+        if not columns:
+            return np.zeros(len(options))
         surprises = self._features.surprises(columns, target.rows)
         scores = np.abs(surprises.T @ target.level) / np.sqrt(len(target.rows))
         shared = dict(zip(columns, scores.max(axis=1), strict=True))

@@ -99,7 +99,7 @@ class Estimate:
             question, self._in_nats, method, count, generator, workers
         )
         if method == "auto":
-            return StatisticalTest(statistic, null, method, "unitless score", seed)
+            return StatisticalTest(statistic, null.copy(), method, "unitless score", seed)
         return StatisticalTest(self.value, null / self._nats, method, self.unit, seed)
 
     def __float__(self) -> float:

@@ -58,7 +58,8 @@ class Gaussian(Estimator):
         self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers
     ) -> Array:
         with serial_blas():
-            y, sources = _residuals(y, z), _residuals(xs, z).T.reshape(-1, width, len(y))
+            left = _residuals(np.concatenate([y.T, xs.T]).T, z)
+            y, sources = left[:, : y.shape[1]], left[:, y.shape[1] :].T.reshape(-1, width, len(y))
             energies, axes = np.linalg.eigh(sources @ sources.swapaxes(1, 2))
             shared = (
                 axes.swapaxes(1, 2)
