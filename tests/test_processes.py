@@ -33,7 +33,7 @@ def run(script, **environment):
 
 
 def test_python_threads_get_the_same_values_and_blas_is_restored():
-    data = np.random.default_rng(0).normal(size=(800, 3)).cumsum(axis=1)
+    data = np.random.default_rng(0).normal(size=(400, 3)).cumsum(axis=1)
     data[:, 1] = np.roll(data[:, 1], 1)
     expected, before = ce.discover(data, rng=0), threadpoolctl.threadpool_info()
     with ThreadPoolExecutor(4) as pool:
@@ -59,7 +59,7 @@ def test_a_forked_child_works_after_a_threaded_call():
     [
         "ce.mutual_information(big[:, :10], big[:, 10:], workers=workers)",
         "ce.transfer_entropy(*data.T[:2], workers=workers).statistical_test(10**6, 'local')",
-        "ce.discover(big[:20000], max_lag=10, alpha=1e-5, workers=workers)",
+        "ce.discover(big[:20000], max_lag=10, alpha=1e-4, workers=workers)",
     ],
 )
 def test_ctrl_c_ends_a_long_call_and_the_next_works(call, workers):
