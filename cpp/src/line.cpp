@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "kernels/kernels.hpp"
-#include "pages.hpp"
 #include "parallel.hpp"
 
 namespace causent::detail {
@@ -32,10 +31,8 @@ void bucket_sort(Keyed* items, std::size_t n, int depth) {
   const auto bucket = [&](const Keyed& item) {
     return static_cast<std::int32_t>((item.key - low) * scale);
   };
-  std::vector<Keyed> copy;
-  reserve_large(copy, n);
-  copy.assign(items, items + n);
-  auto next = large_vector<std::uint32_t>(n + 1);
+  const std::vector<Keyed> copy(items, items + n);
+  std::vector<std::uint32_t> next(n + 1);
   for (const Keyed& item : copy) ++next[bucket(item) + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
   for (const Keyed& item : copy) items[next[bucket(item)]++] = item;
@@ -54,14 +51,14 @@ void bucket_sort(Keyed* items, std::size_t n, int depth) {
 }  // namespace
 
 Line::Line(View<double> column) {
-  auto items = large_vector<Keyed>(column.rows());
+  std::vector<Keyed> items(column.rows());
   std::size_t n = 0;
   for (std::size_t i = 0; i < column.rows(); ++i) {
     items[n] = {column(i), static_cast<std::int32_t>(i)};
     n += !std::isnan(column(i));
   }
   if (n > 0) bucket_sort(items.data(), n, 4);
-  keys = large_vector<double>(n);
+  keys.resize(n);
   rows.resize(n);
   for (std::size_t i = 0; i < n; ++i) {
     keys[i] = items[i].key;
@@ -73,7 +70,7 @@ Line::Line(View<double> column) {
 std::vector<Span> Line::within(const double* radii, const Execution& execution) const {
   constexpr std::size_t kPiece = 2048;
   const std::size_t n = keys.size();
-  auto spans = large_vector<Span>(n);
+  std::vector<Span> spans(n);
   parallel_for(n, kPiece, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
     const double* key = keys.data();
     // Fetched ahead, where their cache misses overlap.
@@ -118,15 +115,14 @@ std::vector<Span> Line::within(const double* radii, const Execution& execution) 
 void count_in_plane(const Line& a, const std::vector<Span>& a_spans, const Line& b,
                     const std::vector<Span>& b_spans, std::int32_t* counts) {
   const std::size_t n = a.rows.size();
-  auto rank_on_b = large_vector<std::uint32_t>(n);
-  std::vector<std::uint32_t> arrivals(n), next(n + 2);
+  std::vector<std::uint32_t> rank_on_b(n), arrivals(n), next(n + 2);
   for (std::uint32_t rank = 0; rank < n; ++rank) rank_on_b[b.rows[rank]] = rank;
   for (const Span& span : a_spans) {
     ++next[span.low + 1];
     ++next[span.high + 1];
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
-  auto edges = large_vector<Edge>(2 * n);
+  std::vector<Edge> edges(2 * n);
   for (std::uint32_t i = 0; i < n; ++i) {
     arrivals[i] = rank_on_b[a.rows[i]];
     const Span along = a_spans[i], across = b_spans[arrivals[i]];

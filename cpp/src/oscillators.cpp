@@ -4,13 +4,17 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <numeric>
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
-#include "pages.hpp"
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "random.hpp"
 #include "require.hpp"
 
@@ -60,6 +64,16 @@ Matrix<double> initial_states(std::size_t nodes, const SimulationOptions& option
   return states;
 }
 
+/// On a large network, faulting in the result's small pages takes longer than the simulation.
+void prefer_huge_pages([[maybe_unused]] std::vector<double>& values) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  void* start = values.data();
+  std::size_t bytes = values.capacity() * sizeof(double);
+  if (std::align(kHugePage, kHugePage, start, bytes)) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 /// Records `state` as advance() changes it. `work` is about the operations in one step.
 template <class Advance>
 Matrix<double> record(const std::vector<double>& state, std::size_t steps, double discard,
@@ -76,7 +90,8 @@ Matrix<double> record(const std::vector<double>& state, std::size_t steps, doubl
   result.rows = steps;
   result.cols = state.size();
   // Reserving touches no memory, so even a huge run can be cancelled at once.
-  detail::reserve_large(result.values, steps * state.size());
+  result.values.reserve(steps * state.size());
+  prefer_huge_pages(result.values);
   const std::size_t poll_every = 1 + (std::size_t{1} << 16) / work;
   for (std::size_t t = 0, next_poll = 0; t < run_in + steps; ++t) {
     if (t == next_poll && execution.poll) {

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "pages.hpp"
 #include "parallel.hpp"
 
 namespace causent::detail {
@@ -111,7 +110,7 @@ void arrange(Tree& tree, Item* items, std::size_t id, const Execution& execution
 
 void fit_boxes(Tree& tree) {
   const std::size_t dims = tree.dims;
-  tree.boxes = large_vector<double>(tree.nodes.size() * 2 * dims);
+  tree.boxes.resize(tree.nodes.size() * 2 * dims);
   for (std::size_t id = tree.nodes.size(); id-- > 0;) {
     Tree::Node& node = tree.nodes[id];
     for (std::size_t c = 0; c < dims; ++c) {
@@ -137,7 +136,7 @@ void fit_boxes(Tree& tree) {
 Points::Points(std::initializer_list<View<double>> tables, std::vector<std::int32_t> row_order)
     : order(std::move(row_order)) {
   for (const auto& table : tables) width += table.cols();
-  values = large_vector(packets() * kPacket * width, HUGE_VAL);
+  values.assign(packets() * kPacket * width, HUGE_VAL);
   double* out = values.data();
   for (const std::int32_t i : order) {
     for (const auto& table : tables) {
