@@ -163,9 +163,7 @@ class DefaultTest:
         """
         target, width = self._target, len(self._owners)
         rows, squares = rows.astype(np.intp), self._features**2
-        for curved, table in enumerate(
-            [target.level] if target.linear else [target.level, target.size]
-        ):
+        for curved, table in enumerate([target.level, target.size]):
             for column in table.T:
                 y = column.astype(np.float32).take(rows)
                 sums = (self._features @ y.T).astype(float)

@@ -71,7 +71,7 @@ class Dominance:
         """Search by the estimate itself, against surrogate sources made by `method`."""
         goal, count = self.goal, max(199, int(5 / alpha))
         alpha *= share_of_others(goal)
-        memory = goal.target._replace(lag=1)
+        memory = goal.memory
 
         def judge(candidates: list[Parent], given: list[Parent]) -> Verdict:
             values, null = np.zeros(len(candidates)), np.full(count, -np.inf)

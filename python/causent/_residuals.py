@@ -64,6 +64,7 @@ class Residuals:
             linear = np.column_stack([linear, *steps])
         self.level = np.clip(self.values, -CLIP, CLIP)
         sizes = np.abs(self.level)
+        # The linear test scores no sizes, so it gets no columns of them.
         self.size = sizes[:, :0] if self.linear else self.regression.fit(sizes).residuals
         self.symbols = features.symbols(target, rows), features.symbols(given, rows)
 
@@ -94,8 +95,7 @@ class Residuals:
 
     def in_time(self) -> list[_surrogates.Draw]:
         """Surrogates that keep the residual's structure in time, where it may have any."""
-        trial, clock = self._trial, self.timeline.clock[self.rows]
-        draws = []
+        trial, draws = self._trial, []
         clustered = not self.linear and _autocorrelated(self.size, trial)
         # With no Z nothing has taken the target's memory out, and that may be nonlinear.
         unchecked = self.z.shape[1] == 0 and not self.linear
@@ -105,7 +105,7 @@ class Residuals:
             when = np.hstack([self.z, unit(self.rows[:, None])])
             draws.append(_surrogates.among_neighbours(when, self.rng, self.workers))
         if np.count_nonzero(np.diff(trial)) + 1 >= _LEAST_TRIALS_TO_SWAP:
-            draws.append(_surrogates.across_trials(trial, clock, self.rng))
+            draws.append(_surrogates.across_trials(trial, self.timeline.clock[self.rows], self.rng))
         return draws if trial[0] == trial[-1] else list(filter(_surrogates.moves_rows, draws))
 
 

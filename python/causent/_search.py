@@ -53,6 +53,11 @@ class Goal:
     known: list[Term]  # conditioned on, never reported
     rows: Rows  # those from which every lag exists, missing or not
 
+    @property
+    def memory(self) -> Parent:
+        """The target's lag 1: always conditioned on, and reported only if it earns that."""
+        return self.target._replace(lag=1)
+
 
 def surrogates_for(alpha: float) -> int:
     """Return enough surrogates to resolve `alpha`; with the data, they fill whole vectors."""
@@ -61,7 +66,7 @@ def surrogates_for(alpha: float) -> int:
 
 def share_of_others(goal: Goal) -> float:
     """The target's own lag 1 is tested apart from the other candidates, and needs its share."""
-    apart = goal.target._replace(lag=1) in goal.candidates
+    apart = goal.memory in goal.candidates
     return max(len(goal.candidates) - apart, 1) / max(len(goal.candidates), 1)
 
 
@@ -112,8 +117,7 @@ class Search:
         self._features, self._goal, self._alpha = features, goal, alpha
         self._rng, self._workers = rng, workers
         self._many = surrogates_for(alpha)
-        # Reported only if it is a candidate and earns it, but always conditioned on.
-        self._memory = goal.target._replace(lag=1)
+        self._memory = goal.memory
         self._clock: Array | None = None
         self._singles = {
             parent: _Option((parent,), features.embed(terms_of([parent]), goal.rows))
