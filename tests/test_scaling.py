@@ -109,7 +109,7 @@ ce.discover(np.load("data.npy"), checkpoint="run.json", workers=1)
 @pytest.mark.parametrize("call", [ce.discover, ce.pairwise])
 @pytest.mark.parametrize("terminal", [False, True])
 def test_by_default_a_long_run_shows_a_bar_only_on_a_terminal(call, terminal, monkeypatch, capsys):
-    monkeypatch.setattr("causent._progress._PATIENCE", 0)
+    monkeypatch.setattr("causent._support.progress._PATIENCE", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     call(DATA)
     assert ("%|" in capsys.readouterr().err) == terminal

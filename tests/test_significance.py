@@ -9,7 +9,9 @@ from scipy.signal import lfilter
 from scipy.stats import chisquare
 
 import causent as ce
-from causent import _core, _surrogates, significance
+from causent import _core
+from causent._independence.surrogate import surrogates_of
+from causent._resampling.surrogates import NEIGHBOURS
 from reference import counting, embedding, gaussian, neighbours
 
 METHODS = ["permutation_test", "bootstrap", "local", "shift", "block", "trials"]
@@ -25,7 +27,7 @@ def linked(rows=300, strength=1.0):
 def surrogate_rows(estimate, method, count, seed=0):
     """For each surrogate, the usable row that each usable row takes its source from."""
     rng = np.random.default_rng(seed)
-    return significance.surrogates(estimate._question, method, rng, _core.Workers(1))(count)
+    return surrogates_of(estimate._sample, method, rng, _core.Workers(1))(count)
 
 
 @each_method
@@ -211,7 +213,7 @@ class TestWhatSurrogatesKeep:
         table = surrogate_rows(ce.mutual_information(*linked(), cond=z * [1, 1e6]), "local", 20)
         z /= z.std(axis=0)
         ranks = neighbours.distances(z, z).argsort().argsort()
-        assert set(ranks[np.arange(300), table].ravel()) == set(range(_surrogates.NEIGHBOURS))
+        assert set(ranks[np.arange(300), table].ravel()) == set(range(NEIGHBOURS))
 
     def test_local_shuffles_of_symbols_stay_within_states(self):
         x, y, z = np.random.default_rng(0).integers(3, size=(3, 300))

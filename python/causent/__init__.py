@@ -1,13 +1,8 @@
 """Find which time series drive which, by causation entropy."""
 
 from . import simulate
-from ._checks import CausentWarning
-from ._core import __version__
-from ._pairwise import Pairwise, pairwise
-from .discovery import discover
-from .estimate import Estimate
-from .estimators import KSG, Binned, Discrete, Gaussian, Ordinal
-from .measures import (
+from ._api.discover import discover
+from ._api.measures import (
     active_information,
     causation_entropy,
     entropy,
@@ -15,8 +10,14 @@ from .measures import (
     mutual_information,
     transfer_entropy,
 )
-from .network import Link, Network
-from .significance import StatisticalTest
+from ._api.pairwise import pairwise
+from ._core import __version__
+from ._results.estimate import Estimate
+from ._results.network import Link, Network
+from ._results.pairwise import Pairwise
+from ._results.significance import StatisticalTest
+from ._support.errors import CausentWarning
+from .estimators import KSG, Binned, Discrete, Gaussian, Ordinal
 
 __all__ = [
     "KSG",

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._checks import real, whole
+from ._support.checks import real, whole
 
 if TYPE_CHECKING:
     from scipy.sparse import sparray, spmatrix

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Annotation
 
-from .._checks import Array
+from .._support.arrays import Array
 
 MARGIN = 0.08  # inches
 

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.text import Annotation
 
-from ..network import Link, Network
+from .._results.network import Link, Network
 from .frame import frame, legend_beside
 from .ring import ring
 from .style import COLOURS, INK, VERBATIM, axes

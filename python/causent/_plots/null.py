@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..significance import StatisticalTest
+from .._results.significance import StatisticalTest
 from .style import COLOURS, axes
 
 

@@ -11,8 +11,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from .._checks import Array, choice, real
-from .._pairwise import Pairwise
+from .._results.pairwise import Pairwise
+from .._support.arrays import Array
+from .._support.checks import choice, real
 from .style import COLOURS, INK, PALE, VERBATIM, axes
 
 MOST_NUMBERED = 10  # variables whose cells have room for their values

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from .._checks import Array
+from .._support.arrays import Array
 
 MOST_SWEEPS = 20
 MOST_REFINED = 200

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from .._checks import CausentWarning
+from .._support.errors import CausentWarning
 from ._commands import HISTORIES, flag
 from ._parser import UsageError, parser
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from .._checks import warn
-from ..network import optional
+from .._support.errors import warn
+from .._support.optional import optional
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._checks import warn
-from ..network import optional
+from .._support.errors import warn
+from .._support.optional import optional
 from ._cells import is_blank, is_value
 
 if TYPE_CHECKING:

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._files import write_atomically
-from .._storage import to_json
-from ..network import Link, Network, optional
+from .._results.network import Link, Network
+from .._results.storage import to_json
+from .._support.files import write_atomically
+from .._support.optional import optional
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 

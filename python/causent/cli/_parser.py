@@ -4,7 +4,7 @@ import argparse
 from typing import Any, NoReturn
 
 from .._core import __version__
-from ..significance import METHODS
+from .._independence.single import METHODS
 from . import _commands
 from ._commands import ESTIMATOR_OF, HISTORIES, MEASURES, flag
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._input import read
-from ..network import optional
+from .._data.columns import read
+from .._support.optional import optional
 from ._cells import Notation
 from ._layout import split
 

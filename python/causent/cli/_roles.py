@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._checks import Array, warn
-from .._input import read
-from ..network import optional
+from .._data.columns import read
+from .._support.arrays import Array
+from .._support.errors import warn
+from .._support.optional import optional
 from ._reading import Sheet
 
 if TYPE_CHECKING:

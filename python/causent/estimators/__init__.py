@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._checks import choice
-from .._input import Column
+from .._data.columns import Column
+from .._support.checks import choice
 from .base import Estimator
+from .counting import Binned, Discrete, Ordinal
 from .gaussian import Gaussian
 from .ksg import KSG
-from .symbols import Binned, Discrete, Ordinal
 
 __all__ = ["KSG", "Binned", "Discrete", "Estimator", "Gaussian", "Ordinal", "resolve"]
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from .. import _core
-from .._checks import Array
 from .._core import Workers
-from .._input import Column
+from .._data.columns import Column
+from .._support.arrays import Array
 
 
 class Estimator(ABC):
@@ -19,14 +19,14 @@ class Estimator(ABC):
     """
 
     @property
-    def memory(self) -> int:
+    def lookback(self) -> int:
         """How many earlier rows go into one encoded value."""
         return 0
 
     @property
     def needs_order(self) -> bool:
         """Whether the order of the rows matters, even with no lags."""
-        return self.memory > 0
+        return self.lookback > 0
 
     def least_rows(self, columns: int) -> int:
         """The fewest rows that give an estimate on so many columns."""

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Array
 from .._core import Workers
-from .._input import Column
-from .._regression import without
-from .._workers import serial_blas
+from .._data.columns import Column
+from .._support.arrays import Array, without
+from .._support.threads import serial_blas
 from .base import Estimator
 
 # Variances below this, on standardised columns, are rounding error.

@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass, field
 
 from .. import _core
-from .._checks import Array, flag, real, whole
 from .._core import Workers
-from .._input import Column
-from .._limits import MOST_NEIGHBOURS
+from .._data.columns import Column
+from .._support.arrays import Array
+from .._support.checks import flag, real, whole
+from .._support.limits import MOST_NEIGHBOURS
 from .base import Estimator
 
 

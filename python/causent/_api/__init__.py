@@ -1,0 +1,1 @@
+"""The public functions: check the options, make a dataset, compute, return a result."""

@@ -1,0 +1,117 @@
+"""The finished targets of a search, kept in a file. docs/scaling.md describes the format."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .._core import __version__
+from .._data.columns import Table
+from .._data.embedding import Timeline
+from .._results.network import Link
+from .._results.storage import link_fields, link_of
+from .._support.arrays import Array
+from .._support.checks import whole
+from .._support.errors import warn
+from .._support.files import PathLike, document, opened, write_atomically
+
+_VERSION = 1
+
+
+class Checkpoint:
+    """Opens or creates the file. In it, a variable is its place among `names`, so any name will do.
+
+    `call` is what decides the result, as JSON; with `adopt`, a saved seed replaces `seed`.
+    """
+
+    def __init__(
+        self, path: PathLike, names: list[Hashable], call: dict[str, Any], seed: int, adopt: bool
+    ) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"checkpoint must be the path of a file, not {path!r}")
+        self._path, self._call, self.seed = path, call, seed
+        self._places = {name: place for place, name in enumerate(names)}
+        self._entries: list[dict[str, Any]] = []
+        self.found: dict[Hashable, list[Link]] = {}
+        if os.path.exists(path):
+            self._resume(names, adopt)
+        else:
+            self._write()  # a path that cannot be written fails now, not after the first target
+
+    def keep(self, target: Hashable, links: list[Link]) -> None:
+        placed = [link_fields(_renamed(link, self._places)) for link in links]
+        self._entries.append({"target": self._places[target], "links": placed})
+        self._write()
+
+    def _write(self) -> None:
+        fields = {"call": self._call, "seed": self.seed, "finished": self._entries}
+        write_atomically(self._path, document("checkpoint", _VERSION, fields).encode())
+
+    def _resume(self, names: list[Hashable], adopt: bool) -> None:
+        with opened(self._path, "checkpoint", _VERSION) as saved:
+            seed, release = whole("seed", saved["seed"], 0), saved["causent"]
+            other = [key for key, value in self._call.items() if saved["call"].get(key) != value]
+            if not other:
+                self._entries = saved["finished"]
+                self.found = {
+                    names[entry["target"]]: [_renamed(link_of(f), names) for f in entry["links"]]
+                    for entry in self._entries
+                }
+        if not adopt and seed != self.seed:
+            other.append(f"rng (its seed is {seed})")
+        if other:
+            raise ValueError(
+                f"the checkpoint {self._path} is of a search with other {', '.join(other)}; repeat "
+                "that search, delete the file or give another path"
+            )
+        if release != __version__ and self.found:
+            warn(
+                f"the checkpoint {self._path} is from causent {release}, whose links may differ "
+                "from this release's; delete it to search every target again"
+            )
+        self.seed = seed
+
+
+def _renamed(link: Link, names: Any) -> Link:
+    return dataclasses.replace(link, source=names[link.source], target=names[link.target])
+
+
+def fingerprint(tables: Sequence[Table], timeline: Timeline) -> str:
+    """Digest the values and their time axis, whatever held them and on whatever machine."""
+    shape = [[len(columns) for columns in table.variables.values()] for table in tables]
+    labels = [int(column.labels) for table in tables for column in table.columns]
+    return _digest(
+        [
+            *map(np.asarray, [*shape, labels]),
+            timeline.starts,
+            timeline.elapsed,
+            *(column.values for table in tables for column in table.columns),
+        ]
+    )
+
+
+def fingerprint_links(
+    links: Iterable[tuple[Hashable, Hashable, int]], names: list[Hashable]
+) -> str:
+    place = {name: i for i, name in enumerate(names)}
+    return _digest([np.array(sorted((place[s], place[t], lag) for s, t, lag in links))])
+
+
+def _digest(arrays: Iterable[Array]) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(array.size.to_bytes(8, "little") + array.astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def settings(estimator: Any) -> dict[str, Any]:
+    """Leave out the defaults, so that an option added later does not disown older checkpoints."""
+    changed = {
+        field.name: str(value)
+        for field in dataclasses.fields(estimator)
+        if (value := np.asarray(getattr(estimator, field.name)).tolist()) != field.default
+    }
+    return {"kind": type(estimator).__name__, **changed}

@@ -1,0 +1,189 @@
+"""From a table of time series to their network."""
+
+import math
+from collections.abc import Hashable, Iterable
+from concurrent.futures import Executor
+from typing import Any
+
+from .._data.columns import read, read_all
+from .._data.embedding import align, history
+from .._data.screening import live_variables
+from .._independence.default import footprint
+from .._independence.single import METHODS
+from .._results.network import Link, Network
+from .._search.candidates import LaggedVariable, chosen_links, chosen_names, lags_of, problems_for
+from .._search.selection import surrogates_for
+from .._support.checks import choice, log_of_base, real, seed_of, unit_name, whole
+from .._support.executor import distribute
+from .._support.files import PathLike
+from .._support.limits import LEAST_ALPHA, MOST_LAGS, require_memory
+from .._support.progress import progress_bar
+from .._support.threads import count_workers, spread
+from ..estimators import Estimator, resolve
+from .checkpoint import Checkpoint, fingerprint, fingerprint_links, settings
+from .job import Job
+
+
+def discover(
+    data: Any,
+    *,
+    max_lag: int = 1,
+    estimator: Estimator | str | None = None,
+    alpha: float = 0.05,
+    threshold: float | None = None,
+    base: float | str = math.e,
+    lags: int | Iterable[int] | None = None,
+    cond: Any = None,
+    method: str = "auto",
+    targets: Any = None,
+    require: Iterable[tuple[Any, ...]] = (),
+    forbid: Iterable[tuple[Any, ...]] = (),
+    trials: Any = None,
+    nan_policy: str = "raise",
+    rng: Any = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+    progress: bool | None = None,
+) -> Network:
+    """Find who drives whom, at which lag and how strongly.
+
+    Parameters
+    ----------
+    data : array_like or data frame
+        Shape (time, variables), or (time, nodes, d) for nodes with vector states. A date column
+        or index is the time axis, and no past reaches across its gaps.
+    max_lag : int
+        The candidates are all variables at lags 1 to `max_lag`.
+    estimator : Estimator or str, optional
+        By default `Discrete` where every column holds labels or a few whole numbers, else `KSG`.
+    alpha : float
+        For each target, the most that the chance of gaining any false parent may be.
+    threshold : float, optional
+        Replaces the tests by the tolerance of Sun and Bollt's Eq. 40, in units of `base`.
+    base : float or "e"
+        2 gives bits.
+    lags : int or list of int, optional
+        The candidate lags, in place of 1 to `max_lag`. A link at lag 0 has no inferred direction.
+    cond : array_like or list of array_like, optional
+        Known drivers. They are conditioned on at lag 0 and at every candidate lag, and never
+        reported.
+    method : str
+        The test, as in `Estimate.statistical_test`.
+    targets : name or list of names, optional
+        Search for the parents of these alone.
+    require, forbid : list of (source, target) or (source, target, lag)
+        Links to keep whatever the test says, or never to consider. With no lag, at every lag.
+    trials : array_like, optional
+        One label a row; a run of equal labels is a trial.
+    nan_policy : {"raise", "omit"}
+        With ``"omit"``, a candidate uses the rows that are complete in the target, its parents
+        and itself.
+    rng : optional
+        Anything `numpy.random.default_rng` takes. It decides the result, whatever `workers` is.
+    workers : int, optional
+        Threads. By default, the CPUs this process may use; with `executor`, one for each target.
+    executor : concurrent.futures.Executor, optional
+        Spreads the targets over its workers, with the same result. For Dask, pass
+        ``client.get_executor()``.
+    checkpoint : path, optional
+        A file that keeps each finished target. The same call resumes from it; with ``rng=None``,
+        under the saved seed.
+    progress : bool, optional
+        A bar of finished targets. By default, for a long run in a terminal or notebook.
+
+    Examples
+    --------
+    >>> x, e = np.random.default_rng(0).normal(size=(2, 500))
+    >>> network = ce.discover({"x": x, "y": np.roll(x, 2) ** 2 + e}, max_lag=3, rng=0)
+    >>> [(link.source, link.target, link.lag) for link in network.links]
+    [('x', 'y', 2)]
+    """
+    nats, seed = log_of_base(base), seed_of(rng)
+    alpha = real("alpha", alpha, LEAST_ALPHA, 0.5)
+    choice("method", method, METHODS)
+    if threshold is not None:
+        threshold = real("threshold", threshold, 0)
+        if (method, alpha) != ("auto", 0.05):
+            raise ValueError("threshold replaces the tests, so leave out method and alpha")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
+            "for Dask, pass client.get_executor()"
+        )
+    table = read("data", data)
+    drivers = read_all("cond", cond, table.rows)
+    timeline = align([table, *drivers], trials, nan_policy)
+    if whole("max_lag", max_lag, 1, MOST_LAGS) >= table.rows:
+        raise ValueError(
+            f"max_lag={max_lag} reaches past all {table.rows} rows; choose a shorter one"
+        )
+    if lags is not None and max_lag != 1:
+        raise ValueError("lags replaces max_lag; give only one of them")
+    lags = sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, table.rows))
+
+    names = list(table.variables)
+    wanted = names if targets is None else chosen_names("targets", targets, names)
+    required = chosen_links("require", require, names, lags)
+    forbidden = chosen_links("forbid", forbid, names, lags)
+    if clash := required & forbidden:
+        raise ValueError(f"require and forbid both hold the link {clash.pop()}")
+    variables = live_variables(table, timeline)
+    known = [
+        term
+        for driver in drivers
+        for lag in sorted({0, *lags})
+        for term in history(driver.columns, lag)
+    ]
+    columns = [column for some in variables.values() for column in some]
+    candidates = len(columns) * len(lags)
+    threads = count_workers(workers, table.rows * candidates if executor is None else 0)
+    if executor is None:
+        tests = surrogates_for(alpha) if threshold is None else 0
+        each = footprint(table.rows, candidates + len(known), tests)
+        work = f"a search among {candidates} candidates of {table.rows} rows"
+        remedy = "use fewer rows, variables, lags or workers, or a larger alpha"
+        require_memory(min(threads, len(wanted)) * each + len(wanted) * candidates, work, remedy)
+    columns += [column for driver in drivers for column in driver.columns]
+    job = Job(
+        columns, timeline, resolve(estimator, columns), {}, method, alpha, threshold, nats, seed
+    )
+    pool = [LaggedVariable(name, lag, variables[name]) for lag in lags for name in variables]
+    aims = [LaggedVariable(name, 0, variables[name]) for name in wanted if name in variables]
+    problems = problems_for(aims, pool, required, forbidden, known, job.encoded)
+    job.problems = {names.index(problem.target.name): problem for problem in problems}
+
+    found: dict[Hashable, list[Link]] = {}
+    kept = None
+    if checkpoint is not None:
+        call = {
+            "data": fingerprint([table, *drivers], timeline),
+            "names": list(map(str, names)),
+            "targets": list(map(names.index, wanted)),
+            "lags": lags,
+            "estimator": settings(job.estimator),
+            "method": method,
+            "alpha": job.alpha,
+            "threshold": job.threshold,
+            "base": round(math.exp(nats), 9),
+            "require": fingerprint_links(required, names),
+            "forbid": fingerprint_links(forbidden, names),
+        }
+        kept = Checkpoint(checkpoint, names, call, job.seed, adopt=rng is None)
+        job.seed, found = kept.seed, dict(kept.found)
+
+    left = [place for place in job.problems if names[place] not in found]
+    with progress_bar(progress, len(job.problems), len(found), "target") as advance:
+
+        def done(place: int, links: list[Link]) -> None:
+            found[names[place]] = links
+            if kept is not None:
+                kept.keep(names[place], links)
+            advance()
+
+        if executor is None:
+            spread(job, left, threads, done)
+        else:
+            distribute(executor, job, left, threads, done)
+    ordered = [link for name in names for link in found.get(name, [])]
+    return Network(names, ordered, unit_name(nats), job.seed)

@@ -1,0 +1,1 @@
+"""A target given its conditions: time terms, features and regression."""

@@ -1,0 +1,1 @@
+"""Surrogates, and p-values from them."""

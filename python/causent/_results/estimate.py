@@ -1,0 +1,110 @@
+"""What a measure returns."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core import Workers
+from .._independence.single import METHODS, run_test
+from .._support.arrays import Array
+from .._support.checks import choice, seed_of, unit_name, whole
+from .._support.limits import MOST_TESTS
+from .._support.threads import count_workers
+from ..estimators import Estimator
+from ..estimators.sample import Sample
+from . import tables
+from .significance import StatisticalTest
+
+
+class Estimate:
+    """An information measure's value, from which local values and tests follow.
+
+    Attributes
+    ----------
+    value : float
+        In units of the measure's `base`. Never clipped at zero.
+    unit : str
+    n_samples : int
+        The usable rows.
+    estimator : Estimator
+
+    Examples
+    --------
+    >>> x, e = np.random.default_rng(0).normal(size=(2, 1000))
+    >>> estimate = ce.transfer_entropy(x, np.roll(x, 1) + e)
+    >>> f"{estimate:.1f}", estimate.statistical_test(99, rng=0).p_value
+    ('0.3', 0.01)
+    """
+
+    def __init__(
+        self,
+        measure: str,
+        value: float,
+        local: Array | None,
+        sample: Sample,
+        nats: float,
+        workers: int | None,
+        *,
+        testable: bool = True,
+    ) -> None:
+        self.measure = measure
+        self.value = value / nats
+        self.unit = unit_name(nats)
+        self.n_samples = len(sample.rows)
+        self.estimator: Estimator = sample.estimator
+        self._local, self._sample, self._nats, self._workers = local, sample, nats, workers
+        self._in_nats, self._testable = value, testable
+
+    def local_vals(self) -> Array:
+        """The local value of each usable row, in time order. Their mean is `value`."""
+        if self._local is None:
+            self._local = self._sample.information(Workers(1))
+        return self._local / self._nats
+
+    def effective_val(self, n_tests: int = 20, rng: Any = None) -> float:
+        """The value, less its mean over `n_tests` shuffles of the source: a correction of bias."""
+        null = self.statistical_test(n_tests, "permutation_test", rng).null_distribution
+        return self.value - float(null.mean())
+
+    def statistical_test(
+        self, n_tests: int = 199, method: str = "auto", rng: Any = None
+    ) -> StatisticalTest:
+        """Test whether the source tells anything of the target, given the conditioning set.
+
+        Parameters
+        ----------
+        n_tests : int
+            Surrogates. The smallest p-value is ``1 / (n_tests + 1)``.
+        method : str
+            ``"auto"`` is the calibrated default. The others compare the estimate itself with
+            sources that are shuffled (``"permutation_test"``), drawn with replacement
+            (``"bootstrap"``), shuffled among neighbours in the conditioning set (``"local"``),
+            rotated in time (``"shift"``), shuffled in blocks (``"block"``) or swapped between
+            trials (``"trials"``).
+        rng : optional
+            Anything `numpy.random.default_rng` takes.
+        """
+        if not self._testable:
+            raise TypeError(f"{self.measure} has no source to shuffle; test a mutual information")
+        count, sample = whole("n_tests", n_tests, 1, MOST_TESTS), self._sample
+        choice("method", method, METHODS)
+        seed = seed_of(rng)
+        generator = np.random.default_rng(seed)
+        workers = Workers(count_workers(self._workers, self.n_samples * count // 50))
+        statistic, null = run_test(sample, self._in_nats, method, count, generator, workers)
+        if method == "auto":
+            return StatisticalTest(statistic, null.copy(), method, "unitless score", seed)
+        return StatisticalTest(self.value, null / self._nats, method, self.unit, seed)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else repr(self)
+
+    def _repr_html_(self) -> str:
+        return tables.of_estimate(self, unit_name(self._nats))
+
+    def __repr__(self) -> str:
+        kind = type(self.estimator).__name__
+        return f"{self.measure} = {self.value:.4g} {self.unit} ({kind}, {self.n_samples} samples)"

@@ -1,0 +1,138 @@
+"""What `discover` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._support.arrays import Array
+from .._support.files import PathLike, write_atomically
+from .._support.optional import optional
+from . import tables
+from .tables import as_table
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True)
+class Link:
+    """`source`, `lag` rows earlier, tells of `target`.
+
+    Attributes
+    ----------
+    source, target : hashable
+        Names of variables.
+    lag : int
+        At lag 0 the link is a dependence: its direction is not inferred.
+    value : float
+        The causation entropy given the target's other parents; under `threshold`, given the
+        parents chosen before it.
+    p_value : float or None
+        Allows for all of the target's candidates. None under `threshold`.
+    n_samples : int
+        The rows behind `value`.
+    """
+
+    source: Hashable
+    target: Hashable
+    lag: int
+    value: float
+    p_value: float | None
+    n_samples: int
+
+
+@dataclass(frozen=True, repr=False)
+class Network:
+    """Who drives whom.
+
+    Attributes
+    ----------
+    names : list
+        The variables: column names, else 0, 1, ...
+    links : list of Link
+        By target, and then most dominant first. Self links are included.
+    unit : str
+        Of the links' values.
+    seed : int
+        Passed as `rng`, it repeats the search.
+    """
+
+    names: list[Hashable]
+    links: list[Link]
+    unit: str
+    seed: int
+
+    def parents(self, target: Hashable) -> list[Link]:
+        """The links into `target`, most dominant first."""
+        if target not in self.names:
+            raise ValueError(f"target {target!r} is not a variable; they are {self.names}")
+        return [link for link in self.links if link.target == target]
+
+    def adjacency(self) -> Array:
+        """``matrix[source, target]``: whether there is a link at any lag."""
+        place = {name: i for i, name in enumerate(self.names)}
+        matrix = np.zeros((len(place), len(place)), bool)
+        for link in self.links:
+            matrix[place[link.source], place[link.target]] = True
+        return matrix
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One row a link."""
+        columns = [field.name for field in fields(Link)]
+        frame: pandas.DataFrame = optional("pandas").DataFrame(
+            map(asdict, self.links), columns=columns
+        )
+        return frame
+
+    def to_networkx(self) -> networkx.MultiDiGraph[Hashable]:
+        """One edge a link, keyed by its lag."""
+        graph: networkx.MultiDiGraph[Hashable] = optional("networkx").MultiDiGraph()
+        graph.add_nodes_from(self.names)
+        for link in self.links:
+            data = {key: value for key, value in asdict(link).items() if value is not None}
+            graph.add_edge(data.pop("source"), data.pop("target"), key=link.lag, **data)
+        return graph
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the network in `ax`, or in a new figure sized to it. Needs matplotlib.
+
+        An arrow's colour gives its lag, and its width its value. A self link is a loop, and a
+        link at lag 0 a dashed line with no head.
+        """
+        from .._plots.network import draw
+
+        return draw(self, ax)
+
+    def _repr_html_(self) -> str:
+        return tables.of_network(self)
+
+    def __repr__(self) -> str:
+        rows = [("source", "target", "lag", self.unit, "p-value")]
+        for link in self.links:
+            p = "-" if link.p_value is None else f"{link.p_value:.2g}"
+            rows.append((str(link.source), str(link.target), str(link.lag), f"{link.value:.3f}", p))
+        lines = [f"Network of {len(self.names)} variables and {len(self.links)} links"]
+        if self.links:
+            lines.append(as_table(rows, 2))
+        if any(link.lag == 0 for link in self.links):
+            lines.append("A link at lag 0 is a dependence: its direction is not inferred.")
+        return "\n".join(lines)
+
+    def save(self, path: PathLike) -> None:
+        """Write versioned JSON, atomically. Names may be text, numbers or tuples of them."""
+        from .storage import to_json
+
+        write_atomically(path, to_json(self).encode())
+
+    @staticmethod
+    def load(path: PathLike) -> Network:
+        """Read what `save` wrote, in this release or an earlier one."""
+        from .storage import load
+
+        return load(path)

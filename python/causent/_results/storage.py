@@ -1,0 +1,75 @@
+"""A network as JSON. docs/scaling.md describes the format; every release reads every version."""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from .._support.checks import real, whole
+from .._support.files import PathLike, document, opened
+from .network import Link, Network
+
+_VERSION = 1
+
+
+def to_json(network: Network) -> str:
+    fields = {
+        "names": [_plain(name) for name in network.names],
+        "unit": network.unit,
+        "seed": network.seed,
+        "links": [link_fields(link) for link in network.links],
+    }
+    return document("network", _VERSION, fields)
+
+
+def load(path: PathLike) -> Network:
+    with opened(path, "network", _VERSION) as fields:
+        names = [_name(name) for name in fields["names"]]
+        links = [link_of(link) for link in fields["links"]]
+        if strays := {end for link in links for end in (link.source, link.target)} - set(names):
+            raise ValueError(f"a link joins {strays.pop()!r}, which is not among its names")
+        return Network(names, links, str(fields["unit"]), whole("seed", fields["seed"], 0))
+
+
+def link_fields(link: Link) -> dict[str, Any]:
+    return {
+        "source": _plain(link.source),
+        "target": _plain(link.target),
+        "lag": link.lag,
+        "value": link.value if math.isfinite(link.value) else str(link.value),
+        "p_value": link.p_value,
+        "n_samples": link.n_samples,
+    }
+
+
+def link_of(fields: dict[str, Any]) -> Link:
+    return Link(
+        _name(fields["source"]),
+        _name(fields["target"]),
+        whole("lag", fields["lag"], 0),
+        float(fields["value"]),
+        None if fields["p_value"] is None else real("p_value", fields["p_value"], 0, 1),
+        whole("n_samples", fields["n_samples"], 0),
+    )
+
+
+def _plain(name: Any) -> Any:
+    """A list cannot be a name, so it is free to stand for a tuple."""
+    if isinstance(name, tuple):
+        return [_plain(part) for part in name]
+    if isinstance(name, np.generic) and name.dtype.kind in "biufU":
+        name = name.item()
+    if name is None or type(name) in (str, int, bool):
+        return name
+    if type(name) is float and math.isfinite(name):
+        return name
+    raise TypeError(
+        f"the name {name!r} is a {type(name).__name__}, which cannot be saved; name the variables "
+        "with text, finite numbers or tuples of them"
+    )
+
+
+def _name(plain: Any) -> Hashable:
+    name: Hashable = tuple(map(_name, plain)) if isinstance(plain, list) else _plain(plain)
+    return name

@@ -1,0 +1,117 @@
+"""Results as tables in a notebook."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from .estimate import Estimate
+    from .network import Network
+    from .pairwise import Pairwise
+    from .significance import StatisticalTest
+
+_MOST_SHOWN = 60
+
+
+def of_network(network: Network) -> str:
+    links = network.links
+    rows = [
+        (k.source, k.target, k.lag, f"{k.value:.3f}", _chance(k.p_value), k.n_samples)
+        for k in links[:_MOST_SHOWN]
+    ]
+    notes = _cut(len(links), "first")
+    if any(link.lag == 0 for link in links):
+        notes.append("A link at lag 0 is a dependence: its direction is not inferred.")
+    head = ("source", "target", "lag", network.unit, "p-value", "samples")
+    title = f"Network of {len(network.names)} variables and {len(links)} links"
+    return _table(title, head, rows, 2, notes)
+
+
+def of_pairwise(result: Pairwise) -> str:
+    names, values = result.names, result.values
+    cells = np.argwhere(np.indices(values.shape)[0] != np.indices(values.shape)[1])
+    largest = cells[np.argsort(-values[tuple(cells.T)], kind="stable")[:_MOST_SHOWN]]
+    tests = [table for table in (result.p_values, result.q_values) if table is not None]
+    rows = [
+        (
+            names[s],
+            names[t],
+            result.lags[i],
+            f"{values[s, t, i]:.3f}",
+            *(_chance(table[s, t, i]) for table in tests),
+        )
+        for s, t, i in largest
+    ]
+    head = ("source", "target", "lag", result.unit, *("p-value", "q-value")[: len(tests)])
+    title = f"Pairwise {result.measure}, largest first"
+    return _table(title, head, rows, 2, _cut(len(cells), "largest"))
+
+
+def of_estimate(estimate: Estimate, unit: str) -> str:
+    row = (type(estimate.estimator).__name__, f"{estimate.value:.4g}", estimate.n_samples)
+    return _table(estimate.measure.capitalize(), ("estimator", unit, "samples"), [row], 1)
+
+
+def of_test(test: StatisticalTest) -> str:
+    cells = {
+        "method": test.method,
+        "p-value": f"{test.p_value:.3g}",
+        f"statistic ({test.unit})": f"{test.statistic:.4g}",
+        "t-score": f"{test.t_score:.3g}",
+        "surrogates": len(test.null_distribution),
+    }
+    return _table("Statistical test", list(cells), [list(cells.values())], 1)
+
+
+def _chance(p: float | None) -> str:
+    return "-" if p is None else f"{p:.2g}"
+
+
+def _cut(total: int, which: str) -> list[str]:
+    note = f"The {which} {_MOST_SHOWN} of {total} rows; to_pandas() has them all."
+    return [note] if total > _MOST_SHOWN else []
+
+
+def _table(
+    title: str,
+    head: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    text_columns: int,
+    notes: Sequence[str] = (),
+) -> str:
+    def line(tag: str, cells: Sequence[object]) -> str:
+        sides = ["left"] * text_columns + ["right"] * (len(cells) - text_columns)
+        return "<tr>{}</tr>".format(
+            "".join(
+                f'<{tag} style="text-align: {side}">{_text(cell)}</{tag}>'
+                for cell, side in zip(cells, sides, strict=True)
+            )
+        )
+
+    body = "".join(line("td", row) for row in rows)
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><caption>{_text(title)}</caption>'
+        f"<thead>{line('th', head)}</thead><tbody>{body}</tbody></table>"
+        f"{''.join(f'<p>{_text(note)}</p>' for note in notes)}</div>"
+    )
+
+
+def _text(cell: object) -> str:
+    # Notebooks typeset what lies between dollar signs, unless an element parts them.
+    return html.escape(str(cell)).replace("$", "<span>$</span>")
+
+
+def as_table(rows: Sequence[tuple[str, ...]], text_columns: int) -> str:
+    """Align rows of cells: text to the left, then numbers to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if i < text_columns else cell.rjust(width)
+            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )

@@ -1,0 +1,42 @@
+"""Pairs of parents that tell nothing one at a time, as in y = a xor b."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from .._support.arrays import Array
+
+_CHUNK = 1024
+
+
+class Pair(NamedTuple):
+    """Two columns of `shapes`, and the score that their product must reach to be believed."""
+
+    first: int
+    second: int
+    critical: float
+
+
+def strongest_pair(
+    sources: Array, owners: Array, free: Array, targets: Array, alpha: float
+) -> Pair | None:
+    """Return the product of two sources that best correlates with a target, if beyond chance.
+
+    Column j of `sources` belongs to `owners[j]`; a pair needs two owners, and a `free` column.
+    All products are scored by two matrix products, against Bonferroni's bound.
+    """
+    squares, rows = sources * sources, np.flatnonzero(free)
+    best, pair = 0.0, (0, 0)
+    for y in targets.T.astype(np.float32):
+        for start in range(0, len(rows), _CHUNK):
+            chunk = rows[start : start + _CHUNK]
+            weighted = sources[:, chunk] * y[:, None]
+            scores = (weighted.T @ sources) ** 2 / ((weighted * weighted).T @ squares + 1e-6)
+            scores[owners[chunk, None] == owners] = 0
+            i, j = np.unravel_index(scores.argmax(), scores.shape)
+            if scores[i, j] > best:
+                best, pair = float(scores[i, j]), (int(chunk[i]), int(j))
+    tests = max(1, targets.shape[1] * len(rows) * (len(owners) - len(rows) / 2))
+    critical = -float(scipy.special.ndtri(alpha / tests / 2))
+    return Pair(*pair, critical) if best > critical**2 else None

@@ -1,0 +1,1 @@
+"""What every package uses: checks of options, errors, files, threads and limits."""

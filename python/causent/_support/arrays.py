@@ -1,0 +1,20 @@
+"""Small operations on tables of numbers."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .. import _core
+
+Array = NDArray[Any]
+
+
+def unit(table: Array) -> Array:
+    """Z-score each column, passing over NaN."""
+    return _core.standardize(table, False)[0]
+
+
+def without(basis: Array, values: Array) -> Array:
+    """Return what an orthonormal basis leaves of `values`."""
+    left: Array = values - basis @ (basis.T @ values)
+    return left

@@ -1,0 +1,114 @@
+"""The sample behind one estimate of I(X;Y|Z) or H(Y|Z)."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._core import Workers
+from .._data.columns import Column
+from .._data.embedding import LaggedColumn, Rows, Timeline, complete, embed, widened
+from .._support.arrays import Array
+from .._support.limits import require_memory
+from .base import Estimator
+
+
+class Encoded:
+    """Columns on one time axis, as one estimator sees them."""
+
+    def __init__(self, columns: Sequence[Column], timeline: Timeline, estimator: Estimator) -> None:
+        self.timeline = timeline
+        self.estimator = estimator
+        self._encoded = {column: estimator.encode(column) for column in columns}
+        self.alphabet = estimator.alphabet(self._encoded.values())
+        self._dtype = (
+            np.uint8 if self.alphabet <= 256 else np.int32 if self.alphabet < math.inf else float
+        )
+
+    def rows(self, terms: Sequence[LaggedColumn]) -> Rows:
+        """Return the rows at which every term exists."""
+        terms = widened(terms, self.estimator.lookback)
+        return complete(terms, self.timeline.rows(lag for _, lag in terms))
+
+    def embed(self, terms: Sequence[LaggedColumn], rows: Rows) -> Array:
+        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self._dtype)
+
+
+class Sample:
+    """Embedded X, Y and Z. X and Z lose the columns that can tell nothing, and may end up empty."""
+
+    def __init__(
+        self,
+        encoded: Encoded,
+        source: Sequence[LaggedColumn],
+        target: Sequence[LaggedColumn],
+        given: Sequence[LaggedColumn],
+        rows: Rows | None = None,
+    ) -> None:
+        self.encoded, self.estimator = encoded, encoded.estimator
+        self.target, self.given = target, given
+        terms = [*source, *target, *given]
+        self.rows = encoded.rows(terms) if rows is None else rows
+        least = self.estimator.least_rows(len(terms))
+        if len(self.rows) < least:
+            raise ValueError(
+                f"only {len(self.rows)} of {encoded.timeline.length} rows are usable with lags "
+                f"up to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give "
+                "more rows, or shorter histories"
+            )
+        if len(self.rows) * len(terms) > 10**6:
+            width = 6 * len(terms) + 24 if encoded.alphabet == math.inf else len(terms) + 8
+            work = f"an estimate on {len(self.rows)} rows of {len(terms)} embedded columns"
+            require_memory(len(self.rows) * width, work, "use fewer rows or shorter histories")
+        x, self.y, self.z = (encoded.embed(part, self.rows) for part in (source, target, given))
+        # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
+        varying = [_varies(column) for column in self.z.T]
+        self.z = self.z if all(varying) else self.z[:, varying]
+        self.telling = self.informative(self.y)
+        keep = self.informative(x) if any(self.telling) else [False] * len(source)
+        self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
+        self.x = x if all(keep) else x[:, keep]
+        self._states = encoded.alphabet ** min(len(terms), 64)
+
+    def advise(self) -> None:
+        self.estimator.advise(self.x, self.y, self.z, self._states)
+
+    def informative(self, table: Array) -> list[bool]:
+        """Whether each column varies, and is not already among Z's."""
+        given = self.z.T
+        return [_varies(x) and not any(_equal(x, z) for z in given) for x in table.T]
+
+    @property
+    def times(self) -> Array:
+        series = [(self.encoded.timeline.times, 0)] if self.estimator.needs_order else []
+        return embed(series, self.rows)
+
+    def value(self, workers: Workers) -> tuple[float, Array | None]:
+        """I(X;Y|Z) in nats, and its local values if they came with it."""
+        quick = (
+            self.estimator.quick_value(self.x, self.y, self.z, self._states)
+            if self.source
+            else None
+        )
+        if quick is not None:
+            return quick, None
+        local = self.information(workers)
+        return float(local.mean()), local
+
+    def information(self, workers: Workers) -> Array:
+        """The local values of I(X;Y|Z), in nats."""
+        if not self.source:
+            return np.zeros(len(self.rows))
+        return self.estimator.information(self.x, self.y, self.z, self.times, workers)
+
+    def information_of(self, xs: Array, width: int, workers: Workers) -> Array:
+        """I(X;Y|Z) for other sources: each `width` adjacent columns of `xs`."""
+        return self.estimator.information_batch(xs, width, self.y, self.z, self.times, workers)
+
+
+def _varies(column: Array) -> bool:
+    return len(set(column[:16].tolist())) > 1 or bool((column != column[0]).any())
+
+
+def _equal(a: Array, b: Array) -> bool:
+    return a[:32].tolist() == b[:32].tolist() and np.array_equal(a, b)
