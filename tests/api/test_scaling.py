@@ -14,7 +14,7 @@ import pytest
 
 import causent as ce
 
-FORMATS = Path(__file__).parent / "formats"
+FORMATS = Path(__file__).parents[1] / "formats"
 DATA = np.random.RandomState(0).normal(size=(300, 6))
 DATA[1:, 1] += DATA[:-1, 0]
 NAMED = ce.Network(["a", 1, ("b", 2)], [ce.Link(("b", 2), 1, 1, 0.5, None, 99)], "nats", 7)

@@ -277,7 +277,7 @@ def test_estimate_and_test_tables():
 
 def test_the_readme_picture_shows_the_simulated_links(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["", str(tmp_path / "network.png")])
-    found = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "network_figure.py"))
+    found = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "network_figure.py"))
     strong = [k for k in found["network"].links if k.value > 0.1 and k.source != k.target]
     assert {(k.source, k.target, k.lag) for k in strong} == {
         ("heat", "snowmelt", 1),

@@ -11,7 +11,7 @@ import pytest
 
 import causent as ce
 
-PAGE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
 RESULTS = ["Estimate", "Link", "Network", "Pairwise", "StatisticalTest"]
 MEMBERS = re.findall(rf"`((?:{'|'.join(RESULTS)})\.\w+)(\(.*?\))?`", PAGE)
 FUNCTIONS = re.findall(r"^ce\.([\w.]+)(\(.*?\))$", PAGE, re.MULTILINE | re.DOTALL)

@@ -12,7 +12,7 @@ import pytest
 
 import causent as ce
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 MODULES = [m.name for m in pkgutil.walk_packages(ce.__path__, "causent.")]
 EXAMPLES = [
     test

@@ -28,7 +28,7 @@ def _scratch(tmp_path, monkeypatch):
 
 
 def test_the_manual_runs(capsys):
-    page = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
     for line in re.findall("^causent (.*)", page, re.MULTILINE):
         assert main(shlex.split(line)) == 0
     assert '"p_value"' in capsys.readouterr().out

@@ -11,7 +11,7 @@ import pytest
 
 import causent as ce
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 ROWS = 95_000
 BITS = {"estimator": ce.Binned(16, range=(0, 1)), "base": 2}
 ESTIMATORS = ["ksg", "binned", "discrete", "ordinal", "gaussian"]
