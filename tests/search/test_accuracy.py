@@ -59,6 +59,7 @@ def test_awkward_recordings_gain_no_links(case):
     assert single <= most_by_chance(10)
 
 
+@pytest.mark.filterwarnings("ignore:only .* rows are usable:causent.CausentWarning")
 @pytest.mark.parametrize("design", designs.DESIGNS, ids=name)
 def test_trials_gaps_and_mixed_tables(design):
     false, found = np.mean([designs.errors(design, seed) for seed in range(4)], axis=0)

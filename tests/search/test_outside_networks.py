@@ -21,7 +21,7 @@ def test_assaad_structures(outside_data):
         edges = pd.read_csv(folder / "edges.csv").query("cause != effect")
         true = set(zip(edges.cause, edges.effect, strict=True))
         for path in sorted(folder.glob("data_*.csv")):
-            network = ce.discover(pd.read_csv(path), max_lag=2, rng=0)
+            network = ce.discover(pd.read_csv(path), time="time_index", max_lag=2, rng=0)
             assert "time_index" not in network.names
             scores.append(systems.f1(cross_links(network), true))
     assert len(scores) == 20

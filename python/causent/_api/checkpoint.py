@@ -2,20 +2,21 @@
 
 import dataclasses
 import hashlib
+import itertools
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 from .._core import __version__
-from .._data.columns import Table
-from .._data.embedding import Timeline
+from .._data.dataset import Dataset
+from .._data.timeline import Timeline
 from .._results.network import Link
 from .._results.storage import link_fields, link_of
 from .._support.arrays import Array
 from .._support.checks import whole
-from .._support.errors import warn
+from .._support.errors import InputError, Option, Part, warn
 from .._support.files import PathLike, document, opened, write_atomically
 
 _VERSION = 1
@@ -60,12 +61,14 @@ class Checkpoint:
                     names[entry["target"]]: [_renamed(link_of(f), names) for f in entry["links"]]
                     for entry in self._entries
                 }
+        differing: list[Part] = [", ".join(other)]
         if not adopt and seed != self.seed:
-            other.append(f"rng (its seed is {seed})")
-        if other:
-            raise ValueError(
-                f"the checkpoint {self._path} is of a search with other {', '.join(other)}; repeat "
-                "that search, delete the file or give another path"
+            differing += [", " if other else "", Option("rng"), f" (its seed is {seed})"]
+        if any(differing):
+            raise InputError(
+                f"the checkpoint {self._path} is of a search with other ",
+                *differing,
+                "; repeat that search, delete the file or give another path",
             )
         if release != __version__ and self.found:
             warn(
@@ -79,18 +82,19 @@ def _renamed(link: Link, names: Any) -> Link:
     return dataclasses.replace(link, source=names[link.source], target=names[link.target])
 
 
-def fingerprint(tables: Sequence[Table], timeline: Timeline) -> str:
+def fingerprint(dataset: Dataset) -> str:
     """Digest the values and their time axis, whatever held them and on whatever machine."""
-    shape = [[len(columns) for columns in table.variables.values()] for table in tables]
-    labels = [int(column.labels) for table in tables for column in table.columns]
-    return _digest(
-        [
-            *map(np.asarray, [*shape, labels]),
-            timeline.starts,
-            timeline.elapsed,
-            *(column.values for table in tables for column in table.columns),
-        ]
-    )
+    timeline = dataset.timeline
+    rows = np.arange(timeline.length) if timeline.recorded is None else timeline.recorded
+    shape = [[len(columns) for columns in table.variables.values()] for table in dataset.tables]
+    labels = [int(column.labels) for column in dataset.columns]
+    axis = [np.searchsorted(rows, timeline.starts), timeline.elapsed[rows]]
+    values = (column.values[rows] for column in dataset.columns)
+    return _digest(itertools.chain(map(np.asarray, [*shape, labels]), axis, values))
+
+
+def fingerprint_targets(timeline: Timeline) -> str | None:
+    return None if timeline.targets is None else _digest([timeline.targets])
 
 
 def fingerprint_links(

@@ -5,22 +5,24 @@ from collections.abc import Hashable, Iterable
 from concurrent.futures import Executor
 from typing import Any
 
-from .._data.columns import read, read_all
-from .._data.embedding import align, history
-from .._data.screening import live_variables
-from .._independence.default import footprint
+from .._data.dataset import RowOptions
+from .._data.embedding import lagged
+from .._data.frames import read, read_all
+from .._data.screening import live_variables, require_one_row_a_step
 from .._independence.single import METHODS
 from .._results.network import Link, Network
 from .._search.candidates import LaggedVariable, chosen_links, chosen_names, lags_of, problems_for
-from .._search.selection import surrogates_for
 from .._support.checks import choice, log_of_base, real, seed_of, unit_name, whole
+from .._support.errors import InputError, Option
 from .._support.executor import distribute
 from .._support.files import PathLike
-from .._support.limits import LEAST_ALPHA, MOST_LAGS, require_memory
+from .._support.limits import LEAST_ALPHA, MOST_LAGS
+from .._support.memory import require_memory
 from .._support.progress import progress_bar
 from .._support.threads import count_workers, spread
-from ..estimators import Estimator, resolve
-from .checkpoint import Checkpoint, fingerprint, fingerprint_links, settings
+from ..estimators import Estimator, default_for, named
+from .call import dataset_for
+from .checkpoint import Checkpoint, fingerprint, fingerprint_links, fingerprint_targets, settings
 from .job import Job
 
 
@@ -38,7 +40,9 @@ def discover(
     targets: Any = None,
     require: Iterable[tuple[Any, ...]] = (),
     forbid: Iterable[tuple[Any, ...]] = (),
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     rng: Any = None,
     workers: int | None = None,
@@ -52,7 +56,7 @@ def discover(
     ----------
     data : array_like or data frame
         Shape (time, variables), or (time, nodes, d) for nodes with vector states. A date column
-        or index is the time axis, and no past reaches across its gaps.
+        or index is the time axis, and its absent steps count as missing rows.
     max_lag : int
         The candidates are all variables at lags 1 to `max_lag`.
     estimator : Estimator or str, optional
@@ -74,8 +78,14 @@ def discover(
         Search for the parents of these alone.
     require, forbid : list of (source, target) or (source, target, lag)
         Links to keep whatever the test says, or never to consider. With no lag, at every lag.
-    trials : array_like, optional
-        One label a row; a run of equal labels is a trial.
+    time : name, list of names or array_like, optional
+        The column, index level or dimension that holds the time; the parts of a date, the year
+        first; or one time a row. The rows are sorted by it. By default, dates are the time.
+    trials : name, list of names or array_like, optional
+        What labels separate recordings, between which no past crosses. Given one label a row, a
+        run of equal labels is a trial; given a name, the rows may come in any order.
+    where : array_like or name, optional
+        One boolean a row. Only those rows are explained, but their pasts may lie in the others.
     nan_policy : {"raise", "omit"}
         With ``"omit"``, a candidate uses the rows that are complete in the target, its parents
         and itself.
@@ -105,59 +115,55 @@ def discover(
     if threshold is not None:
         threshold = real("threshold", threshold, 0)
         if (method, alpha) != ("auto", 0.05):
-            raise ValueError("threshold replaces the tests, so leave out method and alpha")
+            text = " replaces the tests, so leave out "
+            raise InputError(Option("threshold"), text, Option("method"), " and ", Option("alpha"))
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
             f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
             "for Dask, pass client.get_executor()"
         )
-    table = read("data", data)
-    drivers = read_all("cond", cond, table.rows)
-    timeline = align([table, *drivers], trials, nan_policy)
-    if whole("max_lag", max_lag, 1, MOST_LAGS) >= table.rows:
-        raise ValueError(
-            f"max_lag={max_lag} reaches past all {table.rows} rows; choose a shorter one"
-        )
-    if lags is not None and max_lag != 1:
-        raise ValueError("lags replaces max_lag; give only one of them")
-    lags = sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, table.rows))
+    frame, chosen = read("data", data, time, trials), named(estimator)
+    frames = [frame, *read_all("cond", cond, frame.rows, time, trials)]
+    lags = _candidate_lags(max_lag, lags, frame.rows)
+    options = RowOptions(time, trials, where, nan_policy)
+    dataset = dataset_for(frames, options, max(1, lags[-1]), chosen)
+    require_one_row_a_step(dataset)
 
-    names = list(table.variables)
+    names = list(dataset.tables[0].variables)
     wanted = names if targets is None else chosen_names("targets", targets, names)
     required = chosen_links("require", require, names, lags)
     forbidden = chosen_links("forbid", forbid, names, lags)
     if clash := required & forbidden:
-        raise ValueError(f"require and forbid both hold the link {clash.pop()}")
-    variables = live_variables(table, timeline)
-    known = [
-        term
-        for driver in drivers
-        for lag in sorted({0, *lags})
-        for term in history(driver.columns, lag)
-    ]
+        text = f" both hold the link {clash.pop()}"
+        raise InputError(Option("require"), " and ", Option("forbid"), text)
+    variables = live_variables(dataset)
+    for name in {end for link in required for end in link[:2]} - set(variables):
+        text = f" holds a link of {name!r}, which is constant or only counts time; leave it out"
+        raise InputError(Option("require"), text)
+    drivers = dataset.tables[1:]
+    known = [term for d in drivers for lag in sorted({0, *lags}) for term in lagged(d.columns, lag)]
     columns = [column for some in variables.values() for column in some]
     candidates = len(columns) * len(lags)
-    threads = count_workers(workers, table.rows * candidates if executor is None else 0)
+    threads = count_workers(workers, dataset.rows * candidates if executor is None else 0)
     if executor is None:
-        tests = surrogates_for(alpha) if threshold is None else 0
-        each = footprint(table.rows, candidates + len(known), tests)
-        work = f"a search among {candidates} candidates of {table.rows} rows"
-        remedy = "use fewer rows, variables, lags or workers, or a larger alpha"
-        require_memory(min(threads, len(wanted)) * each + len(wanted) * candidates, work, remedy)
+        require_memory("the candidates", dataset.timeline.length, candidates)
     columns += [column for driver in drivers for column in driver.columns]
-    job = Job(
-        columns, timeline, resolve(estimator, columns), {}, method, alpha, threshold, nats, seed
-    )
+    chosen = chosen or default_for(columns)
+    job = Job(columns, dataset.timeline, chosen, {}, method, alpha, threshold, nats, seed)
     pool = [LaggedVariable(name, lag, variables[name]) for lag in lags for name in variables]
     aims = [LaggedVariable(name, 0, variables[name]) for name in wanted if name in variables]
     problems = problems_for(aims, pool, required, forbidden, known, job.encoded)
     job.problems = {names.index(problem.target.name): problem for problem in problems}
+    fewest = min(problems, key=lambda problem: problem.n_samples, default=None)
+    if fewest is not None:
+        dataset.warn_of_lost_rows(fewest.n_samples, fewest.target.columns[0].name)
 
     found: dict[Hashable, list[Link]] = {}
     kept = None
     if checkpoint is not None:
         call = {
-            "data": fingerprint([table, *drivers], timeline),
+            "data": fingerprint(dataset),
+            "where": fingerprint_targets(dataset.timeline),
             "names": list(map(str, names)),
             "targets": list(map(names.index, wanted)),
             "lags": lags,
@@ -182,8 +188,18 @@ def discover(
             advance()
 
         if executor is None:
-            spread(job, left, threads, done)
+            spread(job, left, len(left), threads, done)
         else:
             distribute(executor, job, left, threads, done)
     ordered = [link for name in names for link in found.get(name, [])]
-    return Network(names, ordered, unit_name(nats), job.seed)
+    used = fewest.n_samples if fewest else 0
+    return Network(names, ordered, unit_name(nats), job.seed, used, dataset.rows)
+
+
+def _candidate_lags(max_lag: Any, lags: Any, rows: int) -> list[int]:
+    if whole("max_lag", max_lag, 1, MOST_LAGS) >= rows:
+        text = f" reaches past all {rows} rows; choose a shorter one"
+        raise InputError(Option("max_lag", max_lag), text)
+    if lags is not None and max_lag != 1:
+        raise ValueError("lags replaces max_lag; give only one of them")
+    return sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, rows))

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._core import Workers
 from .._data.columns import Column
-from .._data.embedding import Timeline
+from .._data.timeline import Timeline
 from .._model.features import Features
 from .._results.network import Link
 from .._search.candidates import Problem

@@ -2,29 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from .._core import Workers
-from .._data.columns import Table, read, read_all
-from .._data.embedding import LaggedColumn, align, history
-from .._data.screening import warn_of_constants
+from .._data.dataset import RowOptions
+from .._data.frames import Frame
 from .._results.estimate import Estimate
-from .._support.checks import log_of_base, whole
+from .._support.checks import whole
 from .._support.limits import MOST_LAGS
-from .._support.threads import count_workers
-from ..estimators import Estimator, resolve
-from ..estimators.counting import Counting
-from ..estimators.sample import Encoded, Sample
+from ..estimators import Estimator
+from .call import Call, Pasts
 
-
-class _Options(NamedTuple):
-    estimator: Estimator | str | None
-    base: float | str
-    trials: Any
-    nan_policy: str
-    workers: int | None
+_NOW = range(1)
 
 
 def entropy(
@@ -33,7 +23,9 @@ def entropy(
     cond: Any = None,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -49,8 +41,14 @@ def entropy(
         By default `Discrete` for labels and whole numbers, else `KSG`.
     base : float or "e"
         2 gives bits.
-    trials : array_like, optional
-        One label a row; a run of equal labels is a trial. Nothing crosses from one to another.
+    time : name, list of names or array_like, optional
+        The column, index level or dimension that holds the time; the parts of a date, the year
+        first; or one time a row. The rows are sorted by it. By default, dates are the time.
+    trials : name, list of names or array_like, optional
+        What labels separate recordings, between which no past crosses. Given one label a row, a
+        run of equal labels is a trial; given a name, the rows may come in any order.
+    where : array_like or name, optional
+        One boolean a row. Only those rows are explained, but their pasts may lie in the others.
     nan_policy : {"raise", "omit"}
         ``"omit"`` drops, after embedding, the rows that touch a NaN or a masked value.
     workers : int, optional
@@ -61,15 +59,9 @@ def entropy(
     >>> ce.entropy([0, 1, 2, 3], cond=[0, 0, 1, 1], base=2)
     entropy = 1 bits (Discrete, 4 samples)
     """
-    table = read("x", x)
-    given = read_all("cond", cond, table.rows)
-    return _entropy(
-        "entropy",
-        [table, *given],
-        _now([table]),
-        _now(given),
-        _Options(estimator, base, trials, nan_policy, workers),
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    x = call.read("x", x)
+    return call.entropy("entropy", [(x, _NOW)], [(z, _NOW) for z in call.read_all(cond)])
 
 
 def entropy_rate(
@@ -78,7 +70,9 @@ def entropy_rate(
     hist_len: int = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -89,15 +83,9 @@ def entropy_rate(
     >>> ce.entropy_rate([0, 0, 1, 1] * 9, hist_len=2).value
     0.0
     """
-    table = read("x", x)
-    past = _past(table, "hist_len", hist_len)
-    return _entropy(
-        "entropy rate",
-        [table],
-        _now([table]),
-        past,
-        _Options(estimator, base, trials, nan_policy, workers),
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    x = call.read("x", x)
+    return call.entropy("entropy rate", [(x, _NOW)], [(x, _past("hist_len", hist_len))])
 
 
 def mutual_information(
@@ -107,7 +95,9 @@ def mutual_information(
     cond: Any = None,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -122,15 +112,10 @@ def mutual_information(
     >>> ce.mutual_information(a, b, cond=[0, 1, 1, 0], base=2)
     mutual information = 1 bits (Discrete, 4 samples)
     """
-    first, second = read("x", x), read("y", y)
-    given = read_all("cond", cond, first.rows)
-    terms = _now([first]), _now([second]), _now(given)
-    return _information(
-        "mutual information",
-        [first, second, *given],
-        terms,
-        _Options(estimator, base, trials, nan_policy, workers),
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    x, y = call.read("x", x), call.read("y", y)
+    given = [(z, _NOW) for z in call.read_all(cond)]
+    return call.information("mutual information", [(x, _NOW)], [(y, _NOW)], given)
 
 
 def active_information(
@@ -139,7 +124,9 @@ def active_information(
     hist_len: int = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -150,11 +137,9 @@ def active_information(
     >>> ce.active_information([0, 1] * 8 + [0], base=2)
     active information = 1 bits (Discrete, 16 samples)
     """
-    table = read("x", x)
-    terms = _past(table, "hist_len", hist_len), _now([table]), _now([])
-    return _information(
-        "active information", [table], terms, _Options(estimator, base, trials, nan_policy, workers)
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    x, past = call.read("x", x), _past("hist_len", hist_len)
+    return call.information("active information", [(x, past)], [(x, _NOW)], [])
 
 
 def transfer_entropy(
@@ -170,7 +155,9 @@ def transfer_entropy(
     step_size: int = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -193,7 +180,7 @@ def transfer_entropy(
         Extra delay of the source, in rows. -1 is the same time step.
     step_size : int
         Rows between a history's elements.
-    estimator, base, trials, nan_policy, workers
+    estimator, base, time, trials, where, nan_policy, workers
         As for `mutual_information`.
 
     Examples
@@ -202,20 +189,12 @@ def transfer_entropy(
     >>> ce.transfer_entropy(x, y, base=2)
     transfer entropy = 0.8113 bits (Discrete, 8 samples)
     """
-    driver, driven = read("source", source), read("dest", dest)
-    given = read_all("cond", cond, driven.rows)
-    terms = (
-        _past(driver, "src_hist_len", src_hist_len, step_size, "prop_time", prop_time),
-        _now([driven]),
-        _past(driven, "dest_hist_len", dest_hist_len, step_size)
-        + _pasts(given, cond_hist_len, cond_prop_time, step_size),
-    )
-    return _information(
-        "transfer entropy",
-        [driver, driven, *given],
-        terms,
-        _Options(estimator, base, trials, nan_policy, workers),
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    source, dest = call.read("source", source), call.read("dest", dest)
+    past = _past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
+    given = _pasts(call.read_all(cond), cond_hist_len, cond_prop_time, step_size)
+    given.insert(0, (dest, _past("dest_hist_len", dest_hist_len, step_size)))
+    return call.information("transfer entropy", [(source, past)], [(dest, _NOW)], given)
 
 
 def causation_entropy(
@@ -230,7 +209,9 @@ def causation_entropy(
     step_size: int = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
@@ -247,98 +228,34 @@ def causation_entropy(
     >>> ce.transfer_entropy(z, x).value > 0.5, ce.causation_entropy(z, x, cond=[x, y]).value > 0.05
     (True, False)
     """
-    driver, driven = read("source", source), read("dest", dest)
-    given = read_all("cond", cond, driven.rows)
-    terms = (
-        _past(driver, "src_hist_len", src_hist_len, step_size, "prop_time", prop_time),
-        _now([driven]),
-        _pasts(given, cond_hist_len, cond_prop_time, step_size),
-    )
-    return _information(
-        "causation entropy",
-        [driver, driven, *given],
-        terms,
-        _Options(estimator, base, trials, nan_policy, workers),
-    )
+    call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
+    source, dest = call.read("source", source), call.read("dest", dest)
+    past = _past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
+    given = _pasts(call.read_all(cond), cond_hist_len, cond_prop_time, step_size)
+    return call.information("causation entropy", [(source, past)], [(dest, _NOW)], given)
 
 
-def _now(tables: Sequence[Table]) -> list[LaggedColumn]:
-    return [term for table in tables for term in history(table.columns, 0)]
-
-
-def _past(
-    table: Table, name: str, length: Any, step: Any = 1, delay_name: str = "", delay: Any = 0
-) -> list[LaggedColumn]:
+def _past(name: str, length: Any, step: Any = 1, delay_name: str = "", delay: Any = 0) -> range:
+    """Return the lags of a history, from the options that give it."""
     length, step = whole(name, length, 1, MOST_LAGS), whole("step_size", step, 1)
-    return history(table.columns, 1 + whole(delay_name, delay), length, step)
+    first = 1 + whole(delay_name, delay)
+    return range(first, first + length * step, step)
 
 
-def _pasts(tables: Sequence[Table], lengths: Any, delays: Any, step: Any) -> list[LaggedColumn]:
+def _pasts(frames: Sequence[Frame], lengths: Any, delays: Any, step: Any) -> Pasts:
     def each(name: str, value: Any, least: float = -math.inf) -> list[Any]:
-        values = (
-            [whole(name, value, least)] * len(tables) if not np.iterable(value) else list(value)
-        )
-        if len(values) != len(tables):
+        values = list(value) if np.iterable(value) else [whole(name, value, least)] * len(frames)
+        if len(values) != len(frames):
             raise ValueError(
-                f"{name} has {len(values)} items but cond has {len(tables)} series; give one "
+                f"{name} has {len(values)} items but cond has {len(frames)} series; give one "
                 "number, or one for each item of the list cond"
             )
         return values
 
     settings = zip(
-        tables, each("cond_hist_len", lengths, 1), each("cond_prop_time", delays), strict=True
+        frames, each("cond_hist_len", lengths, 1), each("cond_prop_time", delays), strict=True
     )
     return [
-        term
-        for table, length, delay in settings
-        for term in _past(table, "cond_hist_len", length, step, "cond_prop_time", delay)
+        (frame, _past("cond_hist_len", length, step, "cond_prop_time", delay))
+        for frame, length, delay in settings
     ]
-
-
-def _ask(
-    tables: Sequence[Table],
-    terms: tuple[list[LaggedColumn], list[LaggedColumn], list[LaggedColumn]],
-    options: _Options,
-) -> tuple[Sample, Workers]:
-    columns = [column for table in tables for column in table.columns]
-    estimator = resolve(options.estimator, columns, for_entropy=not terms[0])
-    lagged = estimator.needs_order or any(lag for part in terms for _, lag in part)
-    timeline = align(tables, options.trials, options.nan_policy, lagged=lagged)
-    workers = Workers(count_workers(options.workers, timeline.length))
-    sample = Sample(Encoded(columns, timeline, estimator), *terms)
-    warn_of_constants(columns)
-    sample.advise()
-    return sample, workers
-
-
-def _information(
-    measure: str,
-    tables: Sequence[Table],
-    terms: tuple[list[LaggedColumn], list[LaggedColumn], list[LaggedColumn]],
-    options: _Options,
-) -> Estimate:
-    nats = log_of_base(options.base)
-    sample, workers = _ask(tables, terms, options)
-    return Estimate(measure, *sample.value(workers), sample, nats, options.workers)
-
-
-def _entropy(
-    measure: str,
-    tables: Sequence[Table],
-    target: list[LaggedColumn],
-    given: list[LaggedColumn],
-    options: _Options,
-) -> Estimate:
-    nats = log_of_base(options.base)
-    sample, workers = _ask(tables, ([], target, given), options)
-    estimator = sample.estimator
-    if not all(sample.telling) and not isinstance(estimator, Counting):
-        raise ValueError(
-            f"{target[sample.telling.index(False)].column.name} is constant, or among the "
-            "conditions, so its differential entropy is minus infinity; drop it, or use Discrete"
-        )
-    local = estimator.entropy(sample.y, sample.z, sample.times, workers)
-    local += sum(estimator.log_unit(column) for column, _ in target)
-    return Estimate(
-        measure, float(local.mean()), local, sample, nats, options.workers, testable=False
-    )

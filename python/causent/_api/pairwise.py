@@ -8,9 +8,10 @@ import numpy as np
 import scipy
 
 from .._core import Workers
-from .._data.columns import read, read_all
-from .._data.embedding import align, history
-from .._data.screening import live_variables
+from .._data.dataset import RowOptions
+from .._data.embedding import lagged, least_to_search
+from .._data.frames import read, read_all
+from .._data.screening import live_variables, require_one_row_a_step
 from .._independence.single import METHODS, run_test
 from .._resampling.p_values import p_value
 from .._results.pairwise import Pairwise
@@ -18,11 +19,13 @@ from .._search.candidates import lags_of
 from .._support.arrays import Array
 from .._support.checks import choice, log_of_base, seed_of, unit_name, whole
 from .._support.errors import warn
-from .._support.limits import MOST_LAGS, MOST_TESTS, require_memory
+from .._support.limits import MOST_LAGS, MOST_TESTS
+from .._support.memory import require_memory
 from .._support.progress import progress_bar
 from .._support.threads import count_workers, spread
-from ..estimators import Estimator, resolve
+from ..estimators import Estimator, default_for, named
 from ..estimators.sample import Encoded, Sample
+from .call import dataset_for
 
 
 def pairwise(
@@ -38,7 +41,9 @@ def pairwise(
     step_size: int = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
+    time: Any = None,
     trials: Any = None,
+    where: Any = None,
     nan_policy: str = "raise",
     rng: Any = None,
     workers: int | None = None,
@@ -63,8 +68,10 @@ def pairwise(
         As for `discover`.
     method, rng
         As for `Estimate.statistical_test`.
-    src_hist_len, dest_hist_len, step_size, estimator, base, trials, nan_policy, workers
+    src_hist_len, dest_hist_len, step_size, estimator, base, time, trials, where, nan_policy
         As for `transfer_entropy`.
+    workers : int, optional
+        As for `discover`.
 
     Examples
     --------
@@ -84,41 +91,39 @@ def pairwise(
         raise ValueError(
             "mutual information uses no past of the target, so leave out dest_hist_len"
         )
-    table = read("data", data)
-    drivers = read_all("cond", cond, table.rows)
-    names, lags = list(table.variables), lags_of(lags, table.rows)
-    known = [term for driver in drivers for term in history(driver.columns, int(transfer))]
-    columns = table.columns + [column for column, _ in known]
-    chosen = resolve(estimator, columns)
-    timeline = align(
-        [table, *drivers],
-        trials,
-        nan_policy,
-        lagged=transfer or chosen.needs_order or max(lags) + src_hist_len > 1,
-    )
-    variables, encoded = live_variables(table, timeline), Encoded(columns, timeline, chosen)
+    frame, chosen = read("data", data, time, trials), named(estimator)
+    frames = [frame, *read_all("cond", cond, frame.rows, time, trials)]
+    lags = lags_of(lags, frame.rows)
+    source_lags = range(0, src_hist_len * step_size, step_size)
+    own_lags = range(1, 1 + dest_hist_len * transfer * step_size, step_size)
+    span = max([max(lags) + source_lags[-1], *own_lags])
+    dataset = dataset_for(frames, RowOptions(time, trials, where, nan_policy), span, chosen)
+    if span:
+        require_one_row_a_step(dataset)
+    names, variables = list(dataset.tables[0].variables), live_variables(dataset)
+    known = [term for table in dataset.tables[1:] for term in lagged(table.columns, int(transfer))]
+    encoded = Encoded(dataset.columns, dataset.timeline, chosen or default_for(dataset.columns))
 
-    require_memory(
-        250 * len(names) ** 2 * len(lags), "this table of pairs", "choose fewer variables or lags"
-    )
-    values = np.zeros((len(names), len(names), len(lags)))
-    p_values = np.ones_like(values)
+    shape = len(names), len(names), len(lags)
+    require_memory("the values, p-values and q-values", *shape, 3 if count else 1)
+    values, p_values = np.zeros(shape), np.ones(shape if count else 0)
 
-    def fill(cell: tuple[int, ...], workers: Workers) -> None:
+    def fill(cell: tuple[int, ...], workers: Workers) -> int | None:
+        """Estimate and test one pair at one lag, and return the rows that it has."""
         source, target, lag = names[cell[0]], names[cell[1]], lags[cell[2]]
         if source == target and lag == 0:
             values[cell] = np.nan
         elif source in variables and target in variables:
-            own = history(variables[target], 1, dest_hist_len * transfer, step_size)
-            past = history(variables[source], lag, src_hist_len, step_size)
-            terms = past, history(variables[target], 0), own + known
+            past = lagged(variables[source], *(lag + more for more in source_lags))
+            terms = past, lagged(variables[target], 0), lagged(variables[target], *own_lags) + known
             every = [term for part in terms for term in part]
             rows = encoded.rows(every)
             gaps = any(column.missing is not None for column, _ in every)
-            if gaps and len(rows) < chosen.least_rows(len(every)) + len(every) + 4:
-                values[cell] = p_values[cell] = np.nan
+            least = max(encoded.estimator.least_rows(len(every)), least_to_search(len(terms[2])))
+            if gaps and len(rows) < least:
+                values[cell] = np.nan
                 sparse.append(cell)
-                return
+                return None
             sample = Sample(encoded, *terms, rows)
             values[cell] = sample.value(workers)[0]
             if cell == (0, len(names) - 1, 0):
@@ -128,22 +133,33 @@ def pairwise(
                 p_values[cell] = p_value(
                     *run_test(sample, values[cell], method, count, generator, workers)
                 )
+            return len(rows)
+        return None
 
     sparse: list[tuple[int, ...]] = []
-    threads = count_workers(workers, values.size * table.rows // 10)
+    fewest = dataset.rows, (0, 0)
+    threads = count_workers(workers, values.size * dataset.rows // 10)
     with progress_bar(progress, values.size, 0, "pair") as advance:
-        spread(fill, list(np.ndindex(values.shape)), threads, lambda *_: advance())
+
+        def done(cell: tuple[int, ...], used: int | None) -> None:
+            nonlocal fewest
+            fewest = min(fewest, (used or dataset.rows, (cell[0], cell[1])))
+            advance()
+
+        spread(fill, np.ndindex(shape), values.size, threads, done)
+    dataset.warn_of_lost_rows(fewest[0], " and ".join(repr(names[i]) for i in fewest[1]))
     if sparse:
         source, target, _ = min(sparse)
         warn(
             f"{names[source]!r} and {names[target]!r} have too few rows in common; such pairs "
             f"({len(sparse)} in all) get NaN, so drop a column or fill its gaps"
         )
-    p_values[np.eye(len(names), dtype=bool)] = np.nan
-    p, q = (p_values, _adjusted(p_values)) if count else (None, None)
-    return Pairwise(
-        names, lags, values / nats, p, q, measure.replace("_", " "), unit_name(nats), seed
-    )
+    values /= nats
+    p = q = None
+    if count:
+        p_values[np.isnan(values) | np.eye(len(names), dtype=bool)[..., None]] = np.nan
+        p, q = p_values, _adjusted(p_values)
+    return Pairwise(names, lags, values, p, q, measure.replace("_", " "), unit_name(nats), seed)
 
 
 def _adjusted(p_values: Array) -> Array:

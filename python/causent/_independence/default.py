@@ -21,11 +21,6 @@ _SHAPELESS_HANDICAP = 0.6
 _STRETCHES_SPENT = 4
 
 
-def footprint(rows: int, columns: int, count: int) -> int:
-    """Return about how many numbers a test of so many source columns holds at once."""
-    return rows * (700 + 12 * columns) + 30 * columns * count
-
-
 class _Scores(NamedTuple):
     """One row a score, one column a version of the target."""
 
@@ -106,7 +101,7 @@ class DefaultTest:
     def _resampled(self, kind: int, draw: surrogates.Draw, count: int) -> _Standardised:
         drawn, deflation = self._drawn.get(kind, ([], np.empty(0)))
         done = drawn[0].values.shape[1] if drawn else 0
-        for size in surrogates.batches(count + 1 - done, len(self._residuals)):
+        for size in surrogates.batch_sizes(count + 1 - done, len(self._residuals)):
             rows, observed = draw(size), not drawn
             if observed:
                 sample = self._target.values[rows[:16].T].reshape(rows.shape[1], -1)

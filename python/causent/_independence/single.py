@@ -3,14 +3,14 @@
 import numpy as np
 
 from .._core import Workers
-from .._data.embedding import listed, widened
+from .._data.embedding import least_to_test, widened
+from .._data.timeline import listed
 from .._model.features import Features
 from .._model.residuals import Residuals
 from .._support.arrays import Array
-from .._support.limits import require_memory
 from .._support.threads import serial_blas
 from ..estimators.sample import Sample
-from .default import DefaultTest, footprint
+from .default import DefaultTest
 from .surrogate import null_values, surrogates_of
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
@@ -43,17 +43,13 @@ def _default_test(
         for part in (sample.source, sample.target)
     )
     target = [term for term in target if not lookback or term not in source]
-    least = len(given) + 4
+    least = least_to_test(len(given))
     if len(rows) < least:
         raise ValueError(
             f"the default test needs at least {least} usable rows here, not {len(rows)}"
         )
     if not source or not target:
         return 0.0, np.zeros(count)
-    work = f"the default test on {len(rows)} rows and {count} surrogates"
-    require_memory(
-        footprint(len(rows), len(source) * len(target), count), work, "use fewer of either"
-    )
     features = Features(sample.encoded, [column for column, _ in source + target + given])
     residuals = Residuals(features, target, given, rows, None, rng, workers)
     owners = np.zeros(len(source), int)

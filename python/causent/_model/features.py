@@ -10,7 +10,8 @@ import numpy as np
 import scipy
 
 from .._data.columns import Column
-from .._data.embedding import LaggedColumn, Rows, embed
+from .._data.embedding import LaggedColumn, embed
+from .._data.timeline import Rows
 from .._support.arrays import Array, unit, without
 from ..estimators import Discrete, Gaussian
 from ..estimators.sample import Encoded
@@ -60,11 +61,8 @@ class Features:
 
 def quantiles(values: Array) -> Array:
     """Return each value's rank as a share, strictly between 0 and 1; ties share theirs."""
-    present = ~np.isnan(values)
-    _, inverse, counts = np.unique(values[present], return_inverse=True, return_counts=True)
-    shares = np.full(len(values), np.nan)
-    shares[present] = ((np.cumsum(counts) - counts / 2) / len(inverse))[inverse]
-    return shares
+    ranks: Array = scipy.stats.rankdata(values, nan_policy="omit")
+    return (ranks - 0.5) / np.count_nonzero(~np.isnan(values))
 
 
 def shapes(values: Array) -> Array:

@@ -97,7 +97,7 @@ def moves_rows(draw: Draw) -> bool:
     return bool(np.mean(table != np.arange(table.shape[1])) > 0.2)
 
 
-def batches(count: int, rows: int) -> list[int]:
+def batch_sizes(count: int, rows: int) -> list[int]:
     """Split `count` surrogates so that no batch's table is large."""
     most = max(1, 2**22 // rows // 64) * 64 if rows <= 2**18 else max(1, 2**24 // rows)
     return [min(most, count - done) for done in range(0, count, most)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -61,12 +61,16 @@ class Network:
         Of the links' values.
     seed : int
         Passed as `rng`, it repeats the search.
+    n_samples, n_rows : int or None
+        The fewest rows on which a target was searched, and the rows given. None if unknown.
     """
 
     names: list[Hashable]
     links: list[Link]
     unit: str
     seed: int
+    n_samples: int | None = field(default=None, compare=False)
+    n_rows: int | None = field(default=None, compare=False)
 
     def parents(self, target: Hashable) -> list[Link]:
         """The links into `target`, most dominant first."""
@@ -84,7 +88,7 @@ class Network:
 
     def to_pandas(self) -> pandas.DataFrame:
         """One row a link."""
-        columns = [field.name for field in fields(Link)]
+        columns = [one.name for one in fields(Link)]
         frame: pandas.DataFrame = optional("pandas").DataFrame(
             map(asdict, self.links), columns=columns
         )
@@ -120,9 +124,7 @@ class Network:
         lines = [f"Network of {len(self.names)} variables and {len(self.links)} links"]
         if self.links:
             lines.append(as_table(rows, 2))
-        if any(link.lag == 0 for link in self.links):
-            lines.append("A link at lag 0 is a dependence: its direction is not inferred.")
-        return "\n".join(lines)
+        return "\n".join(lines + tables.notes_on(self))
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, atomically. Names may be text, numbers or tuples of them."""

@@ -18,6 +18,8 @@ def to_json(network: Network) -> str:
         "names": [_plain(name) for name in network.names],
         "unit": network.unit,
         "seed": network.seed,
+        "n_samples": network.n_samples,
+        "n_rows": network.n_rows,
         "links": [link_fields(link) for link in network.links],
     }
     return document("network", _VERSION, fields)
@@ -29,7 +31,11 @@ def load(path: PathLike) -> Network:
         links = [link_of(link) for link in fields["links"]]
         if strays := {end for link in links for end in (link.source, link.target)} - set(names):
             raise ValueError(f"a link joins {strays.pop()!r}, which is not among its names")
-        return Network(names, links, str(fields["unit"]), whole("seed", fields["seed"], 0))
+        rows = (
+            None if fields.get(key) is None else whole(key, fields[key], 0)
+            for key in ("n_samples", "n_rows")
+        )
+        return Network(names, links, str(fields["unit"]), whole("seed", fields["seed"], 0), *rows)
 
 
 def link_fields(link: Link) -> dict[str, Any]:

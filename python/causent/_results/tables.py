@@ -1,8 +1,9 @@
-"""Results as tables in a notebook."""
+"""Results as tables, for a terminal or a notebook."""
 
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -23,12 +24,20 @@ def of_network(network: Network) -> str:
         (k.source, k.target, k.lag, f"{k.value:.3f}", _chance(k.p_value), k.n_samples)
         for k in links[:_MOST_SHOWN]
     ]
-    notes = _cut(len(links), "first")
-    if any(link.lag == 0 for link in links):
-        notes.append("A link at lag 0 is a dependence: its direction is not inferred.")
+    notes = _cut(len(links), "first") + notes_on(network)
     head = ("source", "target", "lag", network.unit, "p-value", "samples")
     title = f"Network of {len(network.names)} variables and {len(links)} links"
     return _table(title, head, rows, 2, notes)
+
+
+def notes_on(network: Network) -> list[str]:
+    """Return what a reader must know beside the links."""
+    notes, used, given = [], network.n_samples, network.n_rows
+    if any(link.lag == 0 for link in network.links):
+        notes.append("A link at lag 0 is a dependence: its direction is not inferred.")
+    if used and given and used < 0.95 * given:
+        notes.append(f"Rows used: {used} of {given}, for the target with the fewest.")
+    return notes
 
 
 def of_pairwise(result: Pairwise) -> str:
@@ -83,20 +92,12 @@ def _table(
     text_columns: int,
     notes: Sequence[str] = (),
 ) -> str:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        sides = ["left"] * text_columns + ["right"] * (len(cells) - text_columns)
-        return "<tr>{}</tr>".format(
-            "".join(
-                f'<{tag} style="text-align: {side}">{_text(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
-            )
-        )
-
-    body = "".join(line("td", row) for row in rows)
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><table><caption>{_text(title)}</caption>'
-        f"<thead>{line('th', head)}</thead><tbody>{body}</tbody></table>"
-        f"{''.join(f'<p>{_text(note)}</p>' for note in notes)}</div>"
+    cells = [[_text(cell) for cell in row] for row in rows]
+    table = _tabulated(cells, [_text(cell) for cell in head], text_columns, "unsafehtml")
+    table = re.sub(r" *(</?t[dh]\b[^>]*>) *", r"\1", table)  # padding, which a browser ignores
+    return '<div class="tex2jax_ignore mathjax_ignore">{}{}</div>'.format(
+        table.replace("<table>", f"<table><caption>{_text(title)}</caption>", 1),
+        "".join(f"<p>{_text(note)}</p>" for note in notes),
     )
 
 
@@ -105,13 +106,16 @@ def _text(cell: object) -> str:
     return html.escape(str(cell)).replace("$", "<span>$</span>")
 
 
-def as_table(rows: Sequence[tuple[str, ...]], text_columns: int) -> str:
-    """Align rows of cells: text to the left, then numbers to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if i < text_columns else cell.rjust(width)
-            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    )
+def as_table(rows: Sequence[Sequence[str]], text_columns: int) -> str:
+    """Return a table for a terminal. Its first row is the head."""
+    return _tabulated(rows, (), text_columns, "plain")
+
+
+def _tabulated(
+    rows: Sequence[Sequence[str]], head: Sequence[str], text_columns: int, form: str
+) -> str:
+    """Align text to the left, then numbers to the right. A name like 007 stays as it is."""
+    from tabulate import tabulate
+
+    sides = ["left"] * text_columns + ["right"] * (len(rows[0]) - text_columns) if rows else None
+    return str(tabulate(rows, head, form, colalign=sides, disable_numparse=True))

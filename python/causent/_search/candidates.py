@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .._data.columns import Column
-from .._data.embedding import LaggedColumn, Rows, complete, history
+from .._data.embedding import LaggedColumn, complete, lagged, least_to_search
+from .._data.timeline import Rows
 from .._support.checks import whole
-from .._support.errors import warn
+from .._support.errors import InputError, Option, warn
 from .._support.limits import MOST_LAGS
 from ..estimators.sample import Encoded
 
 Links = set[tuple[Hashable, Hashable, int]]
-
-
-LEAST_ROWS = 10
 
 
 class LaggedVariable(NamedTuple):
@@ -27,7 +25,7 @@ class LaggedVariable(NamedTuple):
 
 
 def columns_of(parents: Sequence[LaggedVariable]) -> list[LaggedColumn]:
-    return [term for parent in parents for term in history(parent.columns, parent.lag)]
+    return [term for parent in parents for term in lagged(parent.columns, parent.lag)]
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,7 @@ class Problem:
     required: list[LaggedVariable]
     known: list[LaggedColumn]  # conditioned on, never reported
     rows: Rows  # those from which every lag exists, missing or not
+    n_samples: int  # of those, the ones that hold the target and what it is always given
 
     @property
     def own_lag(self) -> LaggedVariable:
@@ -65,12 +64,12 @@ def problems_for(
         free = [p for p, link in links.items() if link not in required and link not in forbidden]
         terms = columns_of([target, target._replace(lag=1), *fixed]) + known
         usable = len(complete(terms, rows))
-        least = max(LEAST_ROWS + 2 * len(terms), encoded.estimator.least_rows(len(terms) + 1))
+        least = max(least_to_search(len(terms)), encoded.estimator.least_rows(len(terms) + 1))
         if usable >= least:
-            problems.append(Problem(target, free, fixed, known, rows))
+            problems.append(Problem(target, free, fixed, known, rows, usable))
         else:
             shortfalls.append(
-                f"only {usable} of {encoded.timeline.length} rows are usable for "
+                f"only {usable} of {encoded.timeline.given} rows are usable for "
                 f"{target.columns[0].name}, too few for a search, which needs {least}"
             )
     if shortfalls and not problems:
@@ -88,7 +87,8 @@ def chosen_names(option: str, chosen: Any, names: list[Hashable]) -> list[Hashab
     listed = list(chosen) if several and not isinstance(chosen, str) else [chosen]
     for name in listed:
         if name not in names:
-            raise ValueError(f"{option} names {name!r}, which is not a variable; they are {names}")
+            text = f" names {name!r}, which is not a variable; they are {names}"
+            raise InputError(Option(option), text)
     return [name for name in names if name in listed]
 
 
@@ -104,14 +104,12 @@ def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]
         source, target, *lag = link
         chosen_names(option, [source, target], names)
         if lag and lag[0] not in lags:
-            raise ValueError(
-                f"{option} holds {link!r}, but the candidate lags are {lags}; raise max_lag"
-            )
+            text = f" holds {link!r}, but the candidate lags are {lags}; raise "
+            raise InputError(Option(option), text, Option("max_lag"))
         found |= {(source, target, one) for one in lag or lags if one or source != target}
         if source == target and list(lag or lags) == [0]:
-            raise ValueError(
-                f"{option} holds {link!r}, but a variable is no parent of itself at lag 0"
-            )
+            text = f" holds {link!r}, but a variable is no parent of itself at lag 0"
+            raise InputError(Option(option), text)
     return found
 
 

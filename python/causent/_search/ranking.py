@@ -47,9 +47,10 @@ class Ranking:
     ) -> Array:
         """Return each candidate's causation entropy: at once, if they share rows and width."""
         terms, widths = columns_of(candidates), {len(candidate.columns) for candidate in candidates}
-        if len(widths) == 1 and all(column.missing is None for column, _ in terms):
-            sample = self.sample([], given)
-            if sample is not None and any(sample.telling):
+        sample = self.sample([], given) if len(widths) == 1 else None
+        if sample is not None and any(sample.telling):
+            rows = complete(widened(terms, self.encoded.estimator.lookback), sample.rows)
+            if len(rows) == len(sample.rows):
                 xs = self.encoded.embed(terms, sample.rows)
                 if all(sample.informative(xs)):
                     return sample.information_of(xs, widths.pop(), self.workers)

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from .._core import Workers
-from .._data.embedding import complete, listed
+from .._data.embedding import complete, least_to_search
+from .._data.timeline import listed
 from .._independence.default import DefaultTest
 from .._model.features import SHAPES, Features, shapes
 from .._model.residuals import Residuals
 from .._resampling.p_values import MaxStatistic
 from .._support.arrays import Array
 from . import pairs
-from .candidates import LEAST_ROWS, LaggedVariable, Problem, columns_of
+from .candidates import LaggedVariable, Problem, columns_of
 
 # Enough surrogates to see that a link is overwhelming, by this margin over all of them.
 _FEW = 63
@@ -175,7 +176,7 @@ class Search:
             list(dict.fromkeys(problem.known + columns_of(parents))),
         )
         rows = listed(complete(target + given + columns_of(tested), problem.rows))
-        if len(rows) < LEAST_ROWS + 2 * len(given):
+        if len(rows) < least_to_search(len(given)):
             return None
         residuals = Residuals(
             self._features, target, given, rows, self._time_terms, self._rng, self._workers

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from .errors import InputError, InputTypeError, Option
+
 
 def whole(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> int:
     """Return the option `name` as an int, if it is one from `least` to `most`."""
     if type(value) is int and least <= value <= most:
         return value
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
+        raise InputTypeError(Option(name), f" must be a whole number, not {value!r}")
     real(name, value, least, most)
     return int(value)
 
@@ -21,38 +23,42 @@ def whole(name: str, value: Any, least: float = -math.inf, most: float = math.in
 def real(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
     """Return the option `name` as a float, if it is a finite one from `least` to `most`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise InputTypeError(Option(name), f" must be a number, not {value!r}")
     number = float(value)
     if not math.isfinite(number):
-        raise ValueError(f"{name} must be finite, not {value}")
+        raise InputError(Option(name), f" must be finite, not {value}")
     if number < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
+        raise InputError(Option(name), f" must be at least {least}, not {value}")
     if number > most:
-        raise ValueError(f"{name} must be at most {most}, not {value}")
+        raise InputError(Option(name), f" must be at most {most}, not {value}")
     return number
 
 
 def choice(name: str, value: Any, allowed: Collection[str]) -> str:
     """Return the option `name`, if it is among `allowed`."""
     if not isinstance(value, str) or value not in allowed:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+        raise InputError(
+            Option(name), f" must be one of {', '.join(map(repr, allowed))}, not {value!r}"
+        )
     return value
 
 
 def log_of_base(base: Any) -> float:
     """Return the nats in one unit of `base`."""
     if isinstance(base, str):
-        choice("base, if not a number,", base, ["e"])
+        if base != "e":
+            raise InputError(Option("base"), f' must be a number or "e", not {base!r}')
         return 1.0
     if real("base", base) <= 1:
-        raise ValueError(f"base must be greater than 1, not {base}; base=2 gives bits")
+        text = f" must be greater than 1, not {base}; "
+        raise InputError(Option("base"), text, Option("base", 2), " gives bits")
     return math.log(base)
 
 
 def flag(name: str, value: Any) -> bool:
     """Return the option `name`, if it is a bool."""
     if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False, not {value!r}")
+        raise InputTypeError(Option(name), f" must be True or False, not {value!r}")
     return bool(value)
 
 

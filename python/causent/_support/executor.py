@@ -21,7 +21,7 @@ from .threads import serial_blas
 _MOST_REFUSALS = 3
 
 _Task = Callable[[Any, Workers], Any]
-_tasks: dict[str, _Task] = {}
+_tasks: dict[str, tuple[_Task, Workers]] = {}
 _IMPORT = uuid.uuid4().hex
 
 
@@ -56,7 +56,8 @@ def distribute(
         supplied.add((result, refusals))
         submit(item, refusals + 1, packed() if bring else None)
 
-    _tasks[key] = task  # threads need no copy
+    workers = Workers(threads)
+    _tasks[key] = task, workers  # threads need no copy
     try:
         for item in items:
             submit(item, 0, None)
@@ -66,17 +67,19 @@ def distribute(
             collect(finished.get())
     finally:
         _tasks.pop(key, None)
+        workers.cancel()  # after Ctrl-C or an error, threads stop at their next native call
         for future in pending:
             future.cancel()
 
 
 def _run(key: str, item: Any, threads: int, refusals: int, payload: bytes | None) -> Any:
     """`refusals` makes each call unlike the last, which Dask would answer from memory."""
-    task = _tasks.get(key)
-    if task is None:
+    held = _tasks.get(key)
+    if held is None:
         if payload is None:
             return _Lacking((_IMPORT, os.getpid()))
         _tasks.clear()  # a worker holds one task's data at most
-        task = _tasks[key] = pickle.loads(payload)
+        held = _tasks[key] = pickle.loads(payload), Workers(threads)
+    task, workers = held
     with serial_blas():
-        return task(item, Workers(threads))
+        return task(item, workers)

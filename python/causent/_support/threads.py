@@ -1,10 +1,11 @@
 """Threads: how many, and work spread over them."""
 
 import functools
+import itertools
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -23,7 +24,15 @@ def count_workers(workers: Any, rows: int) -> int:
         return min(whole("workers", workers, 1), 1024)
     if rows < 2000:
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _cpus(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0)
+
+
+@functools.cache
+def _cpus(affinity: int) -> int:
+    """Return the CPUs that the affinity and a container's quota allow. Asking takes a while."""
+    import joblib
+
+    return int(joblib.cpu_count())
 
 
 @functools.cache
@@ -63,23 +72,29 @@ serial_blas = _SerialBlas()
 
 def spread(
     task: Callable[[_Item, Workers], _Result],
-    items: Sequence[_Item],
+    items: Iterable[_Item],
+    total: int,
     count: int,
-    done: Callable[[_Item, _Result], object] = lambda item, result: None,
+    done: Callable[[_Item, _Result], object],
 ) -> None:
-    """Run task(item, workers) on `count` threads in all; call `done` on this one as each ends."""
-    threads = max(1, min(count, len(items)))
-    each = Workers(count // threads)
+    """Run task(item, workers) for `total` items on `count` threads; call `done` on this one."""
+    threads = max(1, min(count, total))
+    each, left = Workers(count // threads), iter(items)
     with serial_blas():
         if threads == 1:
-            for item in items:
+            for item in left:
                 done(item, task(item, each))
             return
         with ThreadPoolExecutor(threads) as pool:
             try:
-                futures = {pool.submit(task, item, each): item for item in items}
-                for future in as_completed(futures):
-                    done(futures[future], future.result())
+                pending: dict[Future[_Result], _Item] = {}
+                while True:  # a few wait at a time, since there may be millions
+                    for item in itertools.islice(left, 2 * threads - len(pending)):
+                        pending[pool.submit(task, item, each)] = item
+                    if not pending:
+                        return
+                    for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                        done(pending.pop(future), future.result())
             finally:  # after Ctrl-C or an error, the other threads stop at their next native call
                 each.cancel()
                 pool.shutdown(cancel_futures=True)

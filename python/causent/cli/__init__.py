@@ -1,60 +1,62 @@
 """The `causent` command."""
 
 import os
-import re
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 
-from .._support.errors import CausentWarning
-from ._commands import HISTORIES, flag
+from .._support.errors import CausentWarning, Message, Option, Part, Row
+from ._commands import flag
 from ._parser import UsageError, parser
 
 __all__ = ["main"]
 
-# The library's messages name its arguments; here the user typed flags.
-_OPTION = re.compile(
-    rf"(?<![-\w'])(max_lag|nan_policy|n_tests|ksg_id|{'|'.join(HISTORIES)}|(base|method)(?==))"
-    r'(?![\w\'])(="?(\w+)"?)?'
-)
-_PHRASES = {
-    "`trials`": "--trials",
-    "reset the index if it is not time": "--exclude the column if it is not time",
-    "rng (its seed": "--seed (its seed",
-}
+_SPELLINGS = {"rng": "--seed", "exclude": "leave it out with --exclude"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status: 1 for bad input, 2 for bad usage."""
+    args, said = Namespace(lines=None), set()
+
+    def say(kind: str, message: object) -> None:
+        parts = message.parts if isinstance(message, Message) else [str(message)]
+        text = " ".join("".join(_spelled(part, args) for part in parts).splitlines())
+        if text not in said:
+            said.add(text)
+            print(f"causent: {kind}: {text}", file=sys.stderr, flush=True)
+
     try:
-        args = parser().parse_args(argv)
-        with warnings.catch_warnings(record=True) as caught:
+        parser().parse_args(argv, args)
+        with warnings.catch_warnings():
             warnings.simplefilter("always", CausentWarning)
+            warnings.showwarning = lambda message, *_, **__: say("warning", message)
             args.run(args)
     except SystemExit:  # after --help or --version
         return 0
     except UsageError as error:
-        _say("error", str(error))
+        say("error", error)
         return 2
     except BrokenPipeError:  # the reader, such as head, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except KeyboardInterrupt:
-        _say("error", "interrupted")
+        say("error", "interrupted")
         return 130
     except OSError as error:
-        _say("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
     except (ValueError, TypeError, ImportError, MemoryError) as error:
-        _say("error", str(error) or "out of memory")
+        say("error", error if str(error) else "out of memory")
         return 1
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
-        _say("warning", message)
     return 0
 
 
-def _say(kind: str, message: str) -> None:
-    message = _OPTION.sub(lambda m: flag(m[1]) + (f" {m[4]}" if m[4] else ""), message)
-    for phrase, replacement in _PHRASES.items():
-        message = message.replace(phrase, replacement)
-    print(f"causent: {kind}: {' '.join(message.splitlines())}", file=sys.stderr)
+def _spelled(part: Part, args: Namespace) -> str:
+    """Return a part of a message in the command line's terms: flags, and the file's lines."""
+    if isinstance(part, Option):
+        value = "" if part.value in (None, ...) else f" {part.value}"
+        return _SPELLINGS.get(part.name, flag(part.name)) + value
+    if isinstance(part, Row) and args.lines is not None:
+        return f"line {args.lines[part.number]}"
+    return str(part)

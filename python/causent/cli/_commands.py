@@ -10,10 +10,9 @@ import numpy as np
 
 import causent as ce
 
-from ..estimators import resolve
+from ..estimators import named
+from ._columns import Sheet
 from ._output import Output, csv_text, network_text, record_text
-from ._reading import Sheet
-from ._roles import Roles
 
 MEASURES: dict[str, Any] = {
     function.__name__.replace("_", "-"): function
@@ -47,20 +46,14 @@ def discover(args: Namespace) -> None:
     output = Output(args, ["txt", "json", "csv", "graphml"])
     options = _given(args, *_SHARED, "max_lag", "lags", "alpha", "threshold", "method")
     estimator, sheet = _estimator(args), Sheet(args)
-    columns, cond, targets = (
-        sheet.find(flag(option), getattr(args, option)) for option in ("columns", "cond", "targets")
-    )
-    roles = Roles(sheet, args, columns + cond + targets)
-    names = [n for n in columns or roles.variables if n in roles.variables and n not in cond]
-    if not names:
-        raise ValueError(f"no column is left for a variable; the file has {sheet.names}")
+    data, cond = sheet.frames(sheet.find("columns"), sheet.find("cond"))
     network = ce.discover(
-        roles.frame(names),
-        cond=roles.frame(cond) if cond else None,
-        targets=targets or None,
-        require=[_link(sheet, "--require", words) for words in args.require or []],
-        forbid=[_link(sheet, "--forbid", words) for words in args.forbid or []],
-        trials=roles.trials,
+        data,
+        cond=cond if cond.fields else None,
+        targets=sheet.find("targets") or None,
+        require=[_link(sheet, "require", words) for words in args.require or []],
+        forbid=[_link(sheet, "forbid", words) for words in args.forbid or []],
+        **sheet.options,
         estimator=estimator,
         rng=args.seed,
         checkpoint=args.checkpoint,
@@ -90,12 +83,12 @@ def measure(args: Namespace) -> None:
         raise ValueError(f"--n-tests 0 turns off the test, so leave out {flag(next(iter(idle)))}")
 
     estimator, sheet = _estimator(args), Sheet(args)
-    series = {o: sheet.find(flag(o), getattr(args, o)) for o in ("source", "dest", "cond")}
-    roles = Roles(sheet, args, [name for names in series.values() for name in names])
+    series = {option: sheet.find(option) for option in ("source", "dest", "cond")}
+    source, dest, cond = sheet.frames(*series.values())
     estimate = function(
-        *(roles.frame(series[option]) for option in ("source", "dest") if series[option]),
-        **({"cond": roles.frame(series["cond"])} if series["cond"] else {}),
-        trials=roles.trials,
+        *([source, dest] if paired else [source]),
+        **({"cond": cond} if cond.fields else {}),
+        **sheet.options,
         estimator=estimator,
         **_given(args, *_SHARED, *HISTORIES),
     )
@@ -153,14 +146,14 @@ def _estimator(args: Namespace) -> Any:
             raise ValueError(
                 f"{flag(option)} is for --estimator {ESTIMATOR_OF[option]}, not {kind}"
             )
-    default: Any = kind and resolve(kind, [])
+    default: Any = named(kind)
     return default and dataclasses.replace(default, **settings)
 
 
 def _link(sheet: Sheet, option: str, words: list[str]) -> tuple[Hashable, ...]:
     ends = [name for word in words[:2] for name in sheet.find(option, [word])]
     if len(ends) != 2 or len(words) > 3 or not all(word.isdecimal() for word in words[2:]):
-        raise ValueError(f"{option} takes SOURCE TARGET, or SOURCE TARGET LAG, not {words}")
+        raise ValueError(f"{flag(option)} takes SOURCE TARGET, or SOURCE TARGET LAG, not {words}")
     return (*ends, *map(int, words[2:]))
 
 

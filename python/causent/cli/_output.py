@@ -23,7 +23,8 @@ class Output:
     """Checks the destinations before the work, so that a slip in them costs none of it."""
 
     def __init__(self, args: Namespace, formats: Sequence[str]) -> None:
-        self._path, self._plot = args.output, getattr(args, "plot", None)
+        self._path = args.output
+        self._plot: Any = getattr(args, "plot", None)
         self.format = getattr(args, "format", None) or self._by_suffix(formats)
         taken = [getattr(args, option, None) for option in ("file", "checkpoint")]
         for flag, path in {"--output": self._path, "--plot": self._plot}.items():
@@ -41,6 +42,9 @@ class Output:
             kinds = optional("matplotlib.backend_bases").FigureCanvasBase.get_supported_filetypes()
             if _suffix(self._plot) not in kinds:
                 raise ValueError(f"--plot {self._plot} must end in .png, .pdf, .svg or the like")
+            trial = optional("matplotlib.figure").Figure(figsize=(1, 1))
+            trial.text(0, 0, "trial")
+            self._picture(trial)
 
     def _by_suffix(self, formats: Sequence[str]) -> str:
         suffix = _suffix(self._path or "")
@@ -59,10 +63,18 @@ class Output:
 
     def draw(self, result: Any) -> None:
         if self._plot is not None:
-            figure, picture = result.plot().figure, io.BytesIO()
-            figure.savefig(picture, format=_suffix(self._plot), dpi=200, bbox_inches="tight")
+            figure = result.plot().figure
+            write_atomically(self._plot, self._picture(figure))
             optional("matplotlib.pyplot").close(figure)
-            write_atomically(self._plot, picture.getvalue())
+
+    def _picture(self, figure: Any) -> bytes:
+        picture = io.BytesIO()
+        try:
+            figure.savefig(picture, format=_suffix(self._plot), dpi=200, bbox_inches="tight")
+        except Exception as error:  # each backend has errors of its own, such as for a missing TeX
+            cause = str(error).partition("\n")[0]
+            raise ValueError(f"--plot {self._plot} cannot be drawn: {cause}") from None
+        return picture.getvalue()
 
 
 def _suffix(path: str) -> str:

@@ -144,11 +144,14 @@ def _simulate(command: argparse.ArgumentParser) -> None:
 def _analysis(command: argparse.ArgumentParser, formats: list[str], picture: str) -> None:
     """Add what `discover` and `measure` share."""
     command.add_argument(
-        "file", metavar="FILE", help="CSV, TSV, whitespace, .npy or Parquet; - is standard input"
+        "file",
+        metavar="FILE",
+        help="text, also as .gz; .xlsx, .npy or Parquet; - is standard input",
     )
     add = command.add_argument_group("time, trials and missing values").add_argument
-    add("--time", metavar="NAME", help="the time column (default: dates, or a count of rows)")
+    add("--time", action="append", metavar="NAME", help="time, or its parts: year,month,day")
     add("--trials", "--trial", **_NAMES, help="columns that label separate recordings")
+    add("--where", action="append", metavar="NAME", help="explain only the rows where it is true")
     add("--exclude", **_NAMES, help="columns to ignore")
     add("--nan-policy", choices=["raise", "omit"], help="omit drops rows that need a missing value")
 
@@ -159,6 +162,7 @@ def _analysis(command: argparse.ArgumentParser, formats: list[str], picture: str
     add("--skip-footer", type=count, metavar="N", help="lines to ignore at the end")
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
     add("--na", action="append", metavar="TEXT", help="a further mark of missing values")
+    add("--sheet", metavar="NAME", help="of a workbook that has several")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default utf-8)")
 
     add = command.add_argument_group("estimator and test").add_argument

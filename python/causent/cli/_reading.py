@@ -1,110 +1,70 @@
-"""From a file to a data frame, whatever the format."""
+"""From a file to a pandas frame."""
 
-from __future__ import annotations
-
+import bz2
+import gzip
+import io
+import lzma
 import re
 import sys
+import zipfile
+import zlib
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from .._data.columns import read
+from .._data.frames import require_upright
+from .._support.arrays import Array
 from .._support.optional import optional
-from ._cells import Notation
-from ._layout import split
+from ._layout import NO_NUMBER, NUMBER, SPACE, Layout, cells, find_layout, kind
 
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_OTHER_FORMATS = (".xls", ".ods", ".npz", ".mat", ".h5", ".nc", ".json", ".pkl", ".zip")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": SPACE, " ": SPACE}
 
-_TEXT_OPTIONS = ("sep", "decimal", "header", "skip_footer", "encoding")
-_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".npz", ".mat", ".h5", ".json", ".pkl", ".gz", ".zip")
-
-
-class Sheet:
-    """A file's columns. Each is converted when asked for, so one that is not used does no harm."""
-
-    def __init__(self, args: Namespace) -> None:
-        suffix, sep = Path(args.file).suffix.lower(), ","
-        self.row_word = "row"
-        if suffix in _OTHER_FORMATS:
-            raise ValueError(f"{suffix} files are not read; save the table as CSV, .npy or Parquet")
-        if suffix in (".npy", ".parquet", ".pq"):
-            for option in _TEXT_OPTIONS:
-                if getattr(args, option) is not None:
-                    raise ValueError(f"--{option.replace('_', '-')} is for text, not for {suffix}")
-            frame = _array(args.file) if suffix == ".npy" else _parquet(args.file)
-            self.empty = frame.index[:0]
-        else:
-            text = _text(args.file, args.encoding or "utf-8")
-            frame, sep = split(text, args.sep, args.header, args.skip_footer or 0)
-            filled = (frame != "").any(axis=1)
-            self.empty, frame = frame.index[~filled], frame[filled]
-            self.empty = self.empty[self.empty < frame.index.max()]
-            self.row_word = "line"
-        self.names: list[Hashable] = [_tidy(name) for name in frame]
-        for name, count in Counter(self.names).items():
-            if count > 1:
-                raise ValueError(
-                    f"{count} columns are named {name!r}; rename them, or see --header"
-                )
-        frame = frame.set_axis(self.names, axis=1)
-        is_text = optional("pandas").api.types.is_string_dtype
-        self._texts = frame[[n for n in self.names if is_text(frame[n].dropna())]]
-        self._texts = self._texts.astype(object).fillna("").astype(str)
-        self._frame, self._missing = frame, args.na or []
-        self._notation = Notation(self._texts, sep, args.decimal, self._missing)
-
-    def find(self, flag: str, words: Sequence[str] | None) -> list[Hashable]:
-        """Return the columns that `words` name, each alone or as a list with commas."""
-        by_text = {str(name): name for name in self.names}
-        found = []
-        for word in words or []:
-            for one in [word] if word in by_text else map(str.strip, word.split(",")):
-                if one not in by_text:
-                    raise ValueError(
-                        f"{flag} names {one!r}, which is not a column; they are {self.names}"
-                    )
-                found.append(by_text[one])
-        return list(dict.fromkeys(found))
-
-    def kind(self, name: Hashable) -> str:
-        """Return "time", "number" or "label"."""
-        if name in self._texts:
-            return self._notation.kind(self._texts[name])
-        letter = self._frame[name].dtype.kind
-        return "time" if letter in "Mm" else "number" if letter in "iuf" else "label"
-
-    def labels(self, name: Hashable) -> Series[Any]:
-        return (
-            self._notation.labels(self._texts[name]) if name in self._texts else self._frame[name]
-        )
-
-    def values(self, name: Hashable, date_format: str | None = None) -> Series[Any]:
-        kind, column = self.kind(name), self._frame[name]
-        if date_format or (name in self._texts and kind == "time"):
-            text = self._texts[name] if name in self._texts else column.astype(str)
-            return self._notation.times(text, date_format)
-        if kind != "number":
-            return self.labels(name)
-        if name in self._texts:
-            return self._notation.numbers(self._texts[name])
-        return self._notation.without_marks(column)
+# The frame; the decimal mark of any numbers that are still text; each row's line in a text file.
+Contents = tuple[Any, str, Array | None]
 
 
-def _tidy(name: Any) -> Hashable:
-    """Line breaks and control codes in a name would break a table, a terminal or XML."""
-    return name if isinstance(name, int) else re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(name))
+def read_file(args: Namespace) -> Contents:
+    pandas, file, suffix = optional("pandas"), args.file, Path(args.file).suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise ValueError(f"{suffix} files are not read; save it as CSV, .xlsx, .npy or Parquet")
+    if args.sheet and suffix != ".xlsx":
+        raise ValueError("--sheet is for .xlsx files")
+    if suffix not in (".npy", ".parquet", ".pq"):
+        sep = _SEPARATORS.get(args.sep, args.sep)
+        if sep not in (None, SPACE) and len(sep) != 1:
+            raise ValueError(f"--sep must be one character, tab or space, not {sep!r}")
+        text, sep = (_sheet(file, args.sheet), "\t") if suffix == ".xlsx" else (_text(args), sep)
+        layout = find_layout(text, sep, args.header, args.skip_footer or 0)
+        return _parsed(layout, args, args.decimal or ("." if suffix == ".xlsx" else None))
+    for option in ("sep", "decimal", "header", "skip_footer", "encoding"):
+        if getattr(args, option) is not None:
+            raise ValueError(f"--{option.replace('_', '-')} is for text, not for {suffix}")
+    with open(file, "rb") as stream:
+        if suffix != ".npy":
+            return optional("pyarrow") and pandas.read_parquet(stream), ".", None
+        try:
+            array = np.lib.format.read_array(stream, allow_pickle=False)
+        except ValueError as error:
+            raise ValueError(f"{file} is not a plain .npy array: {error}") from None
+    if array.ndim > 2:
+        raise ValueError(f"{file} has shape {array.shape}; expected (time, variables)")
+    require_upright(file, array.shape)
+    return pandas.DataFrame(array.astype(array.dtype.newbyteorder("="))), ".", None
 
 
-def _text(file: str, encoding: str) -> str:
+def _text(args: Namespace) -> str:
+    file, encoding = args.file, args.encoding or "utf-8"
+    opener = _OPENERS.get(Path(file).suffix.lower(), open)
+    source, keep = (sys.stdin.fileno(), {"closefd": False}) if file == "-" else (file, {})
     try:
-        source = sys.stdin.fileno() if file == "-" else file
-        with open(source, encoding=encoding, closefd=file != "-") as stream:
-            text = stream.read()
+        with opener(source, "rt", encoding=encoding, **keep) as stream:
+            text: str = stream.read()
     except UnicodeError:
         raise ValueError(
             f"{file} is not {encoding} text; name its encoding, such as --encoding cp1252 or "
@@ -112,28 +72,79 @@ def _text(file: str, encoding: str) -> str:
         ) from None
     except LookupError:
         raise ValueError(f"--encoding {encoding} is not a known encoding") from None
+    except (EOFError, lzma.LZMAError, zlib.error) as error:
+        raise ValueError(f"{file} is damaged: {error}") from None
     if "\0" in text:
         raise ValueError(f"{file} holds zero bytes; if it is text, give its --encoding")
     return text
 
 
-def _array(file: str) -> DataFrame:
-    with open(file, "rb") as stream:
-        try:
-            array = np.lib.format.read_array(stream, allow_pickle=False)
-        except ValueError as error:
-            raise ValueError(f"{file} is not a plain .npy array: {error}") from None
-    if array.ndim > 2:
-        raise ValueError(f"{file} has shape {array.shape}; expected (time, variables)")
-    if not array.dtype.names and array.dtype.kind in "biuf" and np.isfinite(array).all():
-        read(file, array)  # refuses an array that lies on its side
-    frame: DataFrame = optional("pandas").DataFrame(array.astype(array.dtype.newbyteorder("=")))
-    return frame
+def _sheet(file: str, name: str | None) -> str:
+    """Return a worksheet as text: it has titles and notes as a text file does."""
+    try:
+        sheets = optional("openpyxl") and optional("pandas").read_excel(
+            file, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+        )
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise ValueError(f"{file} is not a workbook: {error}") from None
+    found = [key for key, sheet in sheets.items() if (key == name if name else not sheet.empty)]
+    if len(found) != 1:
+        raise ValueError(f"{file} has the sheets {list(sheets)}; name one with --sheet")
+    return str(sheets[found[0]].to_csv(sep="\t", header=False, index=False, lineterminator="\n"))
 
 
-def _parquet(file: str) -> DataFrame:
-    optional("pyarrow")
-    with open(file, "rb") as stream:
-        frame: DataFrame = optional("pandas").read_parquet(stream)
-    plain = isinstance(frame.index, optional("pandas").RangeIndex)
-    return frame.reset_index(drop=plain)
+def _parsed(layout: Layout, args: Namespace, point: str | None) -> Contents:
+    """Let pandas parse the cells. Some rows from all over the file tell which are numbers."""
+    pandas, (sep, names, body) = optional("pandas"), layout
+    lines, texts = np.fromiter(body, int, len(body)), list(body.values())
+    rows = [cells(text, sep) for text in texts[:: 1 + len(texts) // 50]]
+    width = len(names) or max(map(len, rows))
+    counts = np.array([len(t.split()) if sep == SPACE else t.count(sep) + 1 for t in texts])
+    # With spaces between the cells, there is no telling which cell of a short row is missing.
+    for i in np.flatnonzero(counts != width if sep == SPACE else counts > width):
+        if (count := len(cells(texts[i], sep))) > width or (sep == SPACE and count < width):
+            raise ValueError(
+                f"line {lines[i]} has {count} cells, but the table has {width} columns; mend it, "
+                "or give --sep or --skip-footer"
+            )
+    keys: list[Any] = [name or f"Unnamed: {j}" for j, name in enumerate(names)]
+    keys = keys or list(range(width))
+    spelled = ",".join([*(args.trials or []), *(args.time or []) * bool(args.date_format)])
+    sample = {j: [row[j] for row in rows if row[j:]] for j in range(width)}
+    numeric = [j for j in sample if is_numeric(sample[j]) and f",{keys[j]}," not in f",{spelled},"]
+    point = point or _decimal_mark([cell for j in numeric for cell in sample[j]], sep)
+    blanks = [spell(word) for word in NO_NUMBER for spell in (str.lower, str.upper, str.title)]
+    frame = pandas.read_csv(
+        io.BytesIO("\n".join(texts).encode()),
+        sep=sep,
+        names=range(max(width, counts.max())),
+        decimal=point,
+        dtype={j: object for j in sample if j not in numeric},
+        na_values=dict.fromkeys(numeric, (*blanks, "NaN")),
+        keep_default_na=False,
+        skipinitialspace=sep != "\t",
+        low_memory=False,
+        # Before 3.1, pandas rounds the last digit unless told not to.
+        **{"float_precision": "round_trip"} if pandas.__version__ < "3.1" else {},
+    )
+    used = [j for j in sample if (names and names[j]) or frame[j].notna().any()]
+    frame = frame[used].set_axis([keys[j] for j in used], axis=1)
+    return frame, point, lines
+
+
+def is_numeric(texts: Iterable[str]) -> bool:
+    """Whether most of the cells that are not blank are numbers."""
+    kinds = Counter(map(kind, texts))
+    return 2 * kinds["number"] > kinds.total() - kinds["blank"] or kinds.total() == kinds["blank"]
+
+
+def _decimal_mark(sample: list[str], sep: str) -> str:
+    """Return the mark under which more of the cells are numbers."""
+    marked = [cell for cell in sample if re.search(r"\d[.,]\d", cell)]
+    points, commas = (sum(bool(NUMBER[p].fullmatch(cell)) for cell in marked) for p in ".,")
+    if points == commas > 0 and (sep == ";" or "," in "".join(marked)):
+        raise ValueError(
+            f"numbers such as {marked[0]!r} may hold a decimal mark or a thousands mark; pass "
+            "--decimal . or --decimal ,"
+        )
+    return "," if commas > points or (sep == ";" and not marked) else "."

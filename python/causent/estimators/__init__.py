@@ -10,19 +10,22 @@ from .counting import Binned, Discrete, Ordinal
 from .gaussian import Gaussian
 from .ksg import KSG
 
-__all__ = ["KSG", "Binned", "Discrete", "Estimator", "Gaussian", "Ordinal", "resolve"]
+__all__ = ["KSG", "Binned", "Discrete", "Estimator", "Gaussian", "Ordinal", "default_for", "named"]
 
 _BY_NAME: dict[str, Callable[[], Estimator]] = {
     kind.__name__.lower(): kind for kind in (KSG, Binned, Discrete, Ordinal, Gaussian)
 }
 
 
-def resolve(estimator: Any, columns: Sequence[Column], *, for_entropy: bool = False) -> Estimator:
-    """Return the estimator that the user named or, by default, the one that suits the values."""
-    if estimator is None:
-        symbols = all(column.symbolic or (for_entropy and column.whole) for column in columns)
-        return Discrete() if symbols else KSG()
-    if isinstance(estimator, Estimator):
+def default_for(columns: Sequence[Column], *, for_entropy: bool = False) -> Estimator:
+    """Return the estimator that suits the values."""
+    symbols = all(column.symbolic or (for_entropy and column.whole) for column in columns)
+    return Discrete() if symbols else KSG()
+
+
+def named(estimator: Any) -> Estimator | None:
+    """Return the estimator that the option names, if it names one."""
+    if estimator is None or isinstance(estimator, Estimator):
         return estimator
     if not isinstance(estimator, str):
         raise TypeError(f"estimator must be a name or an object such as KSG(), not {estimator!r}")

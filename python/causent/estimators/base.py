@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Estimator(ABC):
     def encode(self, column: Column) -> Array:
         """Transform a whole series, before it is embedded."""
         return _core.standardize(column.values, True)[0][:, 0]
+
+    def encode_all(self, columns: Sequence[Column]) -> dict[Column, Array]:
+        """Transform the series that one call uses together."""
+        return {column: self.encode(column) for column in columns}
 
     def alphabet(self, encoded: Iterable[Array]) -> float:
         """How many values any of these encoded series may take."""

@@ -1,6 +1,7 @@
 """The nearest-neighbour estimator."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .. import _core
@@ -10,6 +11,9 @@ from .._support.arrays import Array
 from .._support.checks import flag, real, whole
 from .._support.limits import MOST_NEIGHBOURS
 from .base import Estimator
+
+# Standard deviations between two labels: more than between any neighbours in the other columns.
+_LABEL_SPACING = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +82,15 @@ class KSG(Estimator):
 
     def encode(self, column: Column) -> Array:
         return super().encode(column) if self.normalize else column.values
+
+    def encode_all(self, columns: Sequence[Column]) -> dict[Column, Array]:
+        """Labels have no order, so rows of different labels are never neighbours (Ross 2014)."""
+        encoded = super().encode_all([column for column in columns if not column.labels])
+        if labels := [column for column in columns if column.labels]:
+            spreads = [_core.standardize(values, True)[1][0] for values in encoded.values()]
+            spacing = _LABEL_SPACING * float(max(spreads, default=0) or 1)
+            encoded |= {column: spacing * column.values for column in labels}
+        return encoded
 
     def log_unit(self, column: Column) -> float:
         return super().log_unit(column) if self.normalize else 0.0

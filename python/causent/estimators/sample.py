@@ -7,9 +7,9 @@ import numpy as np
 
 from .._core import Workers
 from .._data.columns import Column
-from .._data.embedding import LaggedColumn, Rows, Timeline, complete, embed, widened
+from .._data.embedding import LaggedColumn, complete, embed, widened
+from .._data.timeline import Rows, Timeline
 from .._support.arrays import Array
-from .._support.limits import require_memory
 from .base import Estimator
 
 
@@ -19,7 +19,7 @@ class Encoded:
     def __init__(self, columns: Sequence[Column], timeline: Timeline, estimator: Estimator) -> None:
         self.timeline = timeline
         self.estimator = estimator
-        self._encoded = {column: estimator.encode(column) for column in columns}
+        self._encoded = estimator.encode_all(columns)
         self.alphabet = estimator.alphabet(self._encoded.values())
         self._dtype = (
             np.uint8 if self.alphabet <= 256 else np.int32 if self.alphabet < math.inf else float
@@ -52,14 +52,10 @@ class Sample:
         least = self.estimator.least_rows(len(terms))
         if len(self.rows) < least:
             raise ValueError(
-                f"only {len(self.rows)} of {encoded.timeline.length} rows are usable with lags "
+                f"only {len(self.rows)} of {encoded.timeline.given} rows are usable with lags "
                 f"up to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give "
                 "more rows, or shorter histories"
             )
-        if len(self.rows) * len(terms) > 10**6:
-            width = 6 * len(terms) + 24 if encoded.alphabet == math.inf else len(terms) + 8
-            work = f"an estimate on {len(self.rows)} rows of {len(terms)} embedded columns"
-            require_memory(len(self.rows) * width, work, "use fewer rows or shorter histories")
         x, self.y, self.z = (encoded.embed(part, self.rows) for part in (source, target, given))
         # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
         varying = [_varies(column) for column in self.z.T]
