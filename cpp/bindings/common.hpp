@@ -11,6 +11,7 @@
 
 #include "causent/execution.hpp"
 #include "causent/view.hpp"
+#include "gil.hpp"
 
 namespace causent::bindings {
 
@@ -66,7 +67,7 @@ struct Workers {
 template <class Call>
 auto run(const Workers& workers, Call call) {
   const Execution execution = workers.execution();
-  py::gil_scoped_release released;
+  const WithoutGil released;
   return call(execution);
 }
 

@@ -122,6 +122,7 @@ def test_every_name_is_legible(count, size):
     names = [text for text in ax.texts if isinstance(text, Annotation)]
     assert len(names) == count
     legend = ax.get_legend().get_window_extent()
+    assert all(ax.figure.bbox.contains(*corner) for corner in legend.get_points())
     for name in names:
         box = name.get_window_extent()
         assert name.get_fontsize() >= 8
@@ -175,6 +176,15 @@ def test_curves_against_lag():
     _, curve, filled = (line.get_xydata().tolist() for line in ax.lines)
     assert (curve, filled) == ([[1, 0.2], [2, 0.7], [3, 0.1]], [[2, 0.7]])
     assert ax.get_ylabel() == "transfer entropy (bits)"
+
+
+@pytest.mark.parametrize("kind", ["heatmap", "lags"])
+def test_a_pair_with_no_rows_is_left_blank(kind):
+    result = table("abc")
+    result.values[1, 2], result.values[0, 1, 0] = np.nan, np.nan
+    ax = result.plot(kind=kind)
+    assert not any("nan" in word for word in words(ax))
+    assert ("0.70*" if kind == "heatmap" else "a → b") in words(ax)
 
 
 @pytest.mark.parametrize("columns", [1, 2])

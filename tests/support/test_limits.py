@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import causent as ce
+from causent._support import memory, threads
 
 X, Y = np.random.default_rng(0).normal(size=(2, 100))
 
@@ -45,19 +46,63 @@ resource.setrlimit(resource.RLIMIT_AS, (used + 2**30, used + 2**30))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for call in (
     lambda: ce.transfer_entropy(x, y, src_hist_len=1000),
-    lambda: ce.transfer_entropy(x, y, estimator="gaussian").statistical_test(),
+    lambda: ce.transfer_entropy(x, y, estimator=ce.Binned(2), dest_hist_len=100).statistical_test(),
     lambda: ce.discover(data, max_lag=100),
     lambda: ce.discover(data[:1000], max_lag=20, alpha=1e-6),
-    lambda: ce.pairwise(data.reshape(2000, -1), lags=range(1, 20)),
+    lambda: ce.pairwise(data.reshape(2000, -1), lags=range(1, 200)),
 ):
     try:
         call()
     except MemoryError as error:
         print(error)
+print(ce.transfer_entropy(*data[:200_000].T[:2], estimator="gaussian").statistical_test().method)
 print(ce.discover(data[:20_000], alpha=0.01, rng=0, workers=2))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    *refusals, network = run.stdout.splitlines()
+    *refusals, method, network = run.stdout.splitlines()
     assert len(refusals) == 5
     assert all("GB, but this process may use only" in line for line in refusals)
-    assert network == "Network of 4 variables and 0 links"
+    assert (method, network) == ("auto", "Network of 4 variables and 0 links")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no control groups")
+@pytest.mark.parametrize(
+    ("membership", "file"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/slurm/job_7/step_0", "slurm/job_7/memory.max"),
+        ("5:cpu:/\n4:memory:/user.slice/run", "memory/user.slice/run/memory.limit_in_bytes"),
+    ],
+)
+def test_a_limit_anywhere_above_the_process_counts(membership, file, tmp_path, monkeypatch):
+    (tmp_path / "cgroup").write_text(membership + "\n")
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "cgroup")
+    (tmp_path / file).write_text("max\n")
+    memory.require_memory("a table", 10**7)
+    (tmp_path / file).write_text(f"{5 * 10**7}\n")
+    with pytest.raises(MemoryError, match="a table"):
+        memory.require_memory("a table", 10**7)
+
+
+@pytest.mark.parametrize("options", [{"estimator": "gaussian"}, {"threshold": 0.1}], ids=str)
+def test_the_size_of_a_batch_changes_no_result(options, monkeypatch):
+    data = np.random.default_rng(0).normal(size=(400, 6))
+    data[2:, 1] += data[:-2, 4]
+    data[:, 5] = data[:, 2]
+
+    def links():
+        with pytest.warns(ce.CausentWarning, match="column 2 of data and column 5 of data"):
+            return ce.discover(data, max_lag=2, rng=0, **options).links
+
+    expected = links()
+    monkeypatch.setattr(memory, "BATCH", 100)
+    assert links() == expected != []
+
+
+def test_workers_follow_a_containers_quota(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 37)
+    threads._cpus.cache_clear()
+    assert threads.count_workers(None, 10**6) == 37
+    threads._cpus.cache_clear()

@@ -15,7 +15,8 @@ import causent as ce
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
 PRELUDE = """
-import os, signal, threading, numpy as np, causent as ce
+import os, signal, threading, time, numpy as np, causent as ce
+from concurrent.futures import ThreadPoolExecutor
 data = np.random.default_rng(0).normal(size=(3000, 3))
 data[1:, 1] += data[:-1, 0] ** 2
 def job():
@@ -60,6 +61,8 @@ def test_a_forked_child_works_after_a_threaded_call():
         "ce.mutual_information(big[:, :10], big[:, 10:], workers=workers)",
         "ce.transfer_entropy(*data.T[:2], workers=workers).statistical_test(10**6, 'local')",
         "ce.discover(big[:20000], max_lag=10, alpha=1e-4, workers=workers)",
+        "with ThreadPoolExecutor(workers) as pool: "
+        "ce.discover(big[:20000], method='local', alpha=1e-4, executor=pool)",
     ],
 )
 def test_ctrl_c_ends_a_long_call_and_the_next_works(call, workers):
@@ -74,6 +77,33 @@ def test_ctrl_c_ends_a_long_call_and_the_next_works(call, workers):
         print(ce.transfer_entropy(*data.T[:2], workers=workers).value > 0.1)
     """
     assert run(script) == "True\n"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ce.transfer_entropy(*data.T[:2])",
+        "ce.mutual_information(big[:, :10], big[:, 10:], workers=2)",
+        "ce.discover(big[:20000], method='local', workers=2)",
+    ],
+)
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):
+    script = f"""
+    big = np.random.default_rng(0).normal(size=(100_000, 20))
+    class Slow:  # Python's exit takes long enough for the thread to ask for the GIL
+        def __del__(self, sleep=time.sleep):
+            sleep(0.3)
+    def forever():
+        while True:
+            {call}
+    import sys, types
+    sys.modules["slow"] = types.ModuleType("slow")
+    sys.modules["slow"].held = Slow()
+    threading.Thread(target=forever, daemon=True).start()
+    time.sleep(0.5)
+    print("done")
+    """
+    assert run(script) == "done\n"
 
 
 def test_the_baseline_instructions_give_the_same_network():

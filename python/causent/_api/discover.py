@@ -145,7 +145,7 @@ def discover(
     columns = [column for some in variables.values() for column in some]
     candidates = len(columns) * len(lags)
     threads = count_workers(workers, dataset.rows * candidates if executor is None else 0)
-    if executor is None:
+    if executor is None and threshold is None and method == "auto":
         require_memory("the candidates", dataset.timeline.length, candidates)
     columns += [column for driver in drivers for column in driver.columns]
     chosen = chosen or default_for(columns)

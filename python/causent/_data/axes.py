@@ -116,12 +116,14 @@ class Axes:
 
     def _counts_time(self, field: Field) -> bool:
         """Whether durations, or numbers named like time, also run as time does."""
-        named = calendar.is_time_name(field.key) or field.role == "counter"
+        if _is_counter(field):
+            return True
+        named = calendar.is_time_name(field.key)
         if field.role == "level":
             named = named or calendar.unit_named(field.key) is not None
         if not (kind_of(field) == "duration" or (named and field.values.dtype.kind in "iuf")):
             return False
-        if field.role == "level" or field.role == "counter":
+        if field.role == "level":
             return True
         times = times_of(field)
         if self._merit(Clock([], times))[1]:
@@ -137,7 +139,7 @@ class Axes:
 
         Row numbers would hide that the true times repeat, as they do in a panel.
         """
-        numbers = any(f.role == "counter" or calendar.is_row_name(f.key) for f in clock.fields)
+        numbers = any(_is_counter(f) or str(f.key).lower() == "index" for f in clock.fields)
         times = clock.times
         if self.trials_named:
             times = times[np.argsort(joint(self.labels), kind="stable")]
@@ -204,9 +206,15 @@ def _flags(fields: list[Field]) -> Array:
     return values.astype(bool)
 
 
+def _is_counter(field: Field) -> bool:
+    """Whether a field only numbers the rows."""
+    saved = field.role == "column" and field.key in calendar.SAVED_INDEX
+    return field.role == "counter" or (saved and field.values.dtype.kind in "iuf")
+
+
 def _counts_anyway(field: Field) -> bool:
     """Whether a field is no variable, even where another is the time."""
-    return field.role == "counter" or (len(field.components) == 1 and kind_of(field) == "date")
+    return _is_counter(field) or (len(field.components) == 1 and kind_of(field) == "date")
 
 
 def _fields_of(clocks: list[Clock]) -> set[Field]:

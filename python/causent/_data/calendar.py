@@ -10,9 +10,9 @@ from .._support.arrays import Array
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-_ROW_NAME = re.compile(r"index|unnamed: 0|__index_level_0__", re.IGNORECASE)
+SAVED_INDEX = ("Unnamed: 0", "__index_level_0__")  # a pandas index, after CSV and after Arrow
 _TIME_NAME = re.compile(
-    rf"{_ROW_NAME.pattern}|t|date|year|day|step"
+    r"index|t|date|year|day|step"
     r"|(date)?times?([ _]?(stamp|index|step|point|s|ms|[(\[]\w+[)\]]))?",
     re.IGNORECASE,
 )
@@ -33,7 +33,7 @@ _UNITS = {
     "quarter": _Unit("quarter|qtr", 3, 0, 1, 4, ()),
     "month": _Unit("month|mon?|mth|mm", 1, 0, 1, 12, ("day",)),
     "week": _Unit("week|wk", 0, 7 * _DAY, 1, 53, ("day",)),
-    "day": _Unit("day|dy|dd|doy|day.?of.?(year|month)", 0, _DAY, 1, 366, ("hour",)),
+    "day": _Unit("day|dy|dd|doy|day.?of.?(year|month)", 0, _DAY, 1, 366, ("duration", "hour")),
     "hour": _Unit("hour|hr|hh", 0, 3600, 0, 24, ("minute",)),
     "minute": _Unit("minute|min", 0, 60, 0, 59, ("second",)),
     "second": _Unit("second|sec|ss", 0, 1, 0, 60, ()),
@@ -48,18 +48,13 @@ def is_time_name(key: Hashable) -> bool:
     return isinstance(key, str) and key != "T" and bool(_TIME_NAME.fullmatch(key.strip()))
 
 
-def is_row_name(key: Hashable) -> bool:
-    """Whether a column is named like the numbers of the rows."""
-    return isinstance(key, str) and bool(_ROW_NAME.fullmatch(key.strip()))
-
-
 def unit_named(key: Hashable) -> str | None:
     match = _UNIT_NAME.fullmatch(key.strip()) if isinstance(key, str) else None
     return match.lastgroup if match else None
 
 
 def finer_units(unit: str) -> tuple[str, ...]:
-    return _UNITS[unit].finer if unit in _UNITS else ("duration", "hour") * (unit == "date")
+    return () if unit == "duration" else _UNITS["day" if unit == "date" else unit].finer
 
 
 def counted(unit: str, values: Array) -> Array | None:
@@ -68,7 +63,7 @@ def counted(unit: str, values: Array) -> Array | None:
         words = MONTHS if unit == "month" else ("q1", "q2", "q3", "q4")
         number = {word: i for i, word in enumerate(words, 1)}
         values = np.array([number.get(str(value).lower()[:3], np.nan) for value in values])
-    if values.dtype.kind not in "iuf":
+    if values.dtype.kind not in "iuf" or unit not in _UNITS:
         return None
     whole = unit == "second" or bool((values == np.rint(values)).all())
     least = -(10**5) if unit == "year" else _UNITS[unit].first

@@ -106,7 +106,6 @@ def _units(fields: list[Field]) -> dict[str, Field]:
 def _chain(unit: str, units: dict[str, Field]) -> list[str]:
     """Return a unit and each next finer one, for as long as there is a field for it."""
     finer = next((one for one in calendar.finer_units(unit) if one in units), None)
-    finer = finer or ("duration" if unit == "day" and "duration" in units else None)
     rest = _chain(finer, units) if finer else []
     return [unit, *rest] if unit in units or unit == "date" else []
 

@@ -12,6 +12,7 @@ from .._model.residuals import CLIP, Residuals, autocorrelation
 from .._resampling import surrogates
 from .._resampling.p_values import MaxStatistic
 from .._support.arrays import Array
+from .._support.memory import batches, require_memory
 
 # Weak links are most often nearly linear. So that the other scores cost the plain correlation
 # little power, each gives away this much, in standard deviations.
@@ -47,19 +48,27 @@ class DefaultTest:
 
     def __init__(self, target: Residuals, x: Array, owners: Array, symbols: Array | None) -> None:
         self._target, self._owners, self._symbols = target, owners, symbols
-        missing = np.isnan(x)
-        gaps = missing.any()
-        fit = target.regression.fit(np.where(missing, 0, x) if gaps else x)
-        self._residuals, self._taken = target.floored(fit), fit.taken
-        self._autocorrelation = autocorrelation(self._residuals)
-        features = [self._residuals.T.astype(np.float32).clip(-CLIP, CLIP)]
-        if not target.linear:
-            sizes = np.sqrt(1 + self._residuals**2)
-            features.append(target.floored(target.regression.fit(sizes)).T)
-        self._features = np.concatenate(features, dtype=np.float32)
-        if gaps:
-            self._residuals[missing] = np.nan
-            self._features[np.tile(missing.T, (len(features), 1))] = 0
+        rows, width = x.shape
+        require_memory("the sources' residuals and their features", rows, 2 * width)
+        self._residuals = np.empty((rows, width), order="F")
+        self._autocorrelation = np.empty(width)
+        features, taken = np.empty((1 if target.linear else 2, width, rows), np.float32), []
+        for part in batches(width, rows):
+            target.workers.poll()
+            missing = np.isnan(x[:, part])
+            gaps = missing.any()
+            fit = target.regression.fit(np.where(missing, 0, x[:, part]) if gaps else x[:, part])
+            self._residuals[:, part] = residuals = target.floored(fit)
+            self._autocorrelation[part] = autocorrelation(residuals)
+            taken.append(fit.taken)
+            features[0, part] = residuals.T.clip(-CLIP, CLIP)
+            if not target.linear:
+                sizes = target.regression.fit(np.sqrt(1 + residuals**2))
+                features[1, part] = target.floored(sizes).T
+            if gaps:
+                self._residuals[:, part][missing] = np.nan
+                features[:, part][:, missing.T] = 0
+        self._features, self._taken = features.reshape(-1, rows), np.hstack(taken)
         self._locally = None if target.linear else target.locally()
         self._in_time = target.in_time()
         self.resamples = bool(self._locally or self._in_time)
@@ -110,6 +119,8 @@ class DefaultTest:
                 )
                 rows[0] = np.arange(rows.shape[1])
             scores = [*self._correlations(rows), *self._shapeless(rows, observed, kind == 0)]
+            held = sum(len(some.values) for some in scores)  # twice, while a batch is joined on
+            require_memory("the surrogates' scores", 2 * held, count + 1)
             drawn = (
                 scores
                 if observed
@@ -119,9 +130,10 @@ class DefaultTest:
                 ]
             )
         self._drawn[kind] = drawn, deflation
-        table = np.vstack([_standardised(scores, deflation) for scores in drawn])
+        tables = (_standardised(scores, deflation) for scores in drawn)
+        firsts, nulls = zip(*((t[:, 0].copy(), t[:, 1:].max(axis=0)) for t in tables), strict=True)
         owners = np.concatenate([scores.owners for scores in drawn])
-        return _Standardised(table[:, 0], owners, table[:, 1:].max(axis=0))
+        return _Standardised(np.concatenate(firsts), owners, np.max(nulls, axis=0))
 
     def _deflation(self, energies: Array) -> Array:
         """Return the factor that makes each source's scores comparable with surrogates'.
@@ -145,13 +157,14 @@ class DefaultTest:
         Each is studentised, so that a variance that changes with Z does not pass for a link.
         """
         target, width = self._target, len(self._owners)
-        rows, squares = rows.astype(np.intp), self._features**2
+        rows, parts = rows.astype(np.intp), batches(*self._features.shape)
         for curved, table in enumerate([target.level, target.size]):
             for column in table.T:
                 y = column.astype(np.float32).take(rows)
                 sums = (self._features @ y.T).astype(float)
                 y *= y
-                values = sums / np.sqrt(squares @ y.T + 1e-20)
+                squares = np.vstack([self._features[some] ** 2 @ y.T for some in parts])
+                values = sums / np.sqrt(squares + 1e-20)
                 for part in range(len(values) // width):
                     handicap = _CURVED_HANDICAP * part + _SPREAD_HANDICAP * curved
                     yield _Scores(values[part * width :][:width], self._owners, handicap, True)
@@ -164,7 +177,8 @@ class DefaultTest:
         lone = not self._owners.any()
         y, z = target.symbols
         if self._symbols is None or y is None or z is None:
-            x, y = self._residuals, target.values
+            x: Array = self._residuals
+            y = target.values
             pairs = [(1, column) for column in y.T]
             if lone and x.shape[1] + y.shape[1] > 2:
                 pairs.append((x.shape[1], y))

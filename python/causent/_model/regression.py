@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.memory import require_memory
 
 # Generalised cross-validation counts degrees of freedom this many times, against overfitting.
 _CAUTION = 1.4
@@ -58,6 +59,7 @@ class Regression:
 
     def __init__(self, covariates: Array, stages: Sequence[Array]) -> None:
         blocks = [np.ones((len(covariates), 1)), covariates, *stages]
+        require_memory("a basis", len(covariates), sum(block.shape[1] for block in blocks))
         self._columns = np.concatenate([block.T for block in blocks])
         gram = self._columns @ self._columns.T
         edges = np.cumsum([0, 1 + covariates.shape[1], *(stage.shape[1] for stage in stages)])
@@ -117,6 +119,7 @@ def curves(z: Array) -> Array:
     rows, dims = z.shape
     count = int(np.clip(min(rows / 8, 120) // dims, 1, 6 * rows ** (1 / 5)))
     decay = np.arange(1, count + 1) ** -1.5
+    require_memory("the curves of a basis, apart and joined", rows, 2 * dims * (count + 2))
     squares = z * z
     blocks = [squares / 2, squares * z / 8, *(waves(column, count) * decay for column in z.T)]
     return np.concatenate([block.T for block in blocks]).T
@@ -126,6 +129,7 @@ def bumps(z: Array, rng: np.random.Generator) -> Array:
     """Gaussian bumps on rows drawn at random."""
     rows, dims = z.shape
     centres = z[rng.choice(rows, min(rows // 8, 10 + 25 * dims, 150), replace=False)]
+    require_memory("the bumps of a basis", rows, len(centres))
     exponent = (2 * centres) @ z.T
     exponent -= np.sum(z * z, axis=1)
     exponent -= np.sum(centres * centres, axis=1)[:, None]

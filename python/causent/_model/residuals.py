@@ -11,6 +11,7 @@ from .._core import Workers
 from .._data.embedding import LaggedColumn
 from .._resampling import surrogates
 from .._support.arrays import Array, unit
+from .._support.memory import require_memory
 from .features import Features
 from .regression import Fit, Regression, bumps, curves, jumps, spread_out
 from .time_terms import differ_by_group, differ_by_trial, group_means, time_terms
@@ -20,6 +21,7 @@ from .time_terms import differ_by_group, differ_by_trial, group_means, time_term
 _FLOOR = 0.05
 _ROUNDING = 1e-6
 CLIP = 4
+_COPIES = 5  # of the conditions: scaled, with own lags, with time terms, spread out, curved
 _LEAST_TRIALS_TO_SWAP = 8
 
 
@@ -39,6 +41,7 @@ class Residuals:
         self.rows, self.rng, self.workers, self.linear = rows, rng, workers, features.linear
         workers.poll()
         self.timeline = features.encoded.timeline
+        require_memory("the conditions and their copies", len(rows), len(given), _COPIES)
         y, z = features.embed(target, rows), unit(features.embed(given, rows))
         self.time_terms = (
             time_terms(y, z, rows, self.timeline.elapsed) if known_terms is None else known_terms

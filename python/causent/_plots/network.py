@@ -10,13 +10,14 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.text import Annotation
 
 from .._results.network import Link, Network
-from .frame import frame, legend_beside
+from .frame import frame
 from .ring import ring
 from .style import COLOURS, INK, VERBATIM, axes
 
@@ -33,8 +34,13 @@ def draw(network: Network, ax: Axes | None) -> Axes:
     ax.set_axis_off()
     picture = _Picture(network, ax)
     picture.draw_links()
-    names, legend = picture.draw_names(), picture.draw_legend(legend_beside(ax, diameter))
-    frame(ax, names, legend, diameter)
+    width, height = frame(ax, picture.draw_names(), diameter)
+    # The legend lies outside the axes, where the constrained layout makes room for it.
+    legend = picture.draw_legend(beside=diameter is not None)
+    if diameter and isinstance(figure := ax.figure, Figure):
+        figure.set_layout_engine("compressed")  # the constrained layout for a fixed aspect
+        across, up = np.divide(legend.get_window_extent().size, figure.dpi)
+        figure.set_size_inches(width + across + 0.2, max(height, up) + 0.2)
     return ax
 
 
@@ -180,7 +186,8 @@ class _Picture:
             [Line2D([], [], solid_capstyle="butt", **style) for style in keys.values()],
             list(keys),
             title=None if keys else "no links",
-            loc="center right" if beside else "lower center",
+            loc="center left" if beside else "upper center",
+            bbox_to_anchor=(1, 0.5) if beside else (0.5, 0),
             ncols=1 if beside else 3,
             columnspacing=1,
             fontsize=8,

@@ -43,10 +43,12 @@ def draw(
 def _heat_map(result: Pairwise, ax: Axes | None, lags: list[int], alpha: float) -> Axes:
     count, names = len(result.names), [str(name) for name in result.names]
     shown = np.array([result.lags.index(lag) for lag in lags])
-    best = shown[result.values[:, :, shown].argmax(axis=2)]
+    best = shown[_lowest_if_nan(result.values[:, :, shown]).argmax(axis=2)]
     source, target = np.indices(best.shape)
     # A series tells so much of itself that the diagonal would drown the rest.
-    values = np.ma.masked_array(result.values[source, target, best], source == target)
+    values = np.ma.masked_invalid(
+        np.where(source == target, np.nan, result.values[source, target, best])
+    )
     marked = _significant(result, alpha)[source, target, best]
 
     numbered = count <= MOST_NUMBERED
@@ -67,7 +69,7 @@ def _heat_map(result: Pairwise, ax: Axes | None, lags: list[int], alpha: float) 
     ink = np.where(values.filled(0) > 0.6 * top, "white", "black")
     if numbered:
         digits = max(2, 1 - int(np.floor(np.log10(top))))
-        for s, t in np.argwhere(source != target):
+        for s, t in np.argwhere(~np.ma.getmaskarray(values)):
             text = f"{values[s, t]:z.{digits}f}" + "*" * int(marked[s, t])
             text += f"\nlag {result.lags[best[s, t]]}" * (len(lags) > 1)
             ax.text(t, s, text, ha="center", va="center", size=8, color=ink[s, t])
@@ -90,7 +92,7 @@ def _against_lag(
     others: list[tuple[int, int]] = []
     if cells is None:
         cells = [(s, t) for s, t in np.ndindex(values.shape[:2]) if s != t]
-        cells.sort(key=lambda cell: -values[cell].max())
+        cells.sort(key=lambda cell: -_lowest_if_nan(values[cell]).max())
         cells, others = cells[: len(COLOURS)], cells[len(COLOURS) :]
 
     ax.axhline(0, color=INK, linewidth=0.5, zorder=1)
@@ -136,6 +138,11 @@ def _cells(result: Pairwise, pairs: Iterable[Any]) -> list[tuple[int, int]]:
             raise ValueError(f"pairs holds {pair!r}, but the variables are {result.names}")
         cells.append((result.names.index(pair[0]), result.names.index(pair[1])))
     return cells
+
+
+def _lowest_if_nan(values: Array) -> Array:
+    """A pair with too few rows has NaN, which must not win a comparison."""
+    return np.where(np.isnan(values), -np.inf, values)
 
 
 def _significant(result: Pairwise, alpha: float) -> Array:

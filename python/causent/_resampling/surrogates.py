@@ -11,11 +11,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from .. import _core
 from .._core import Workers
 from .._support.arrays import Array
+from .._support.memory import BATCH
 
 Draw = Callable[[int], Array]
 Generator = np.random.Generator
 
 NEIGHBOURS = 8
+_LANES = 64  # surrogates that the kernels take at once
 
 
 def within_states(symbols: Array, rng: Generator, workers: Workers) -> Draw:
@@ -99,7 +101,9 @@ def moves_rows(draw: Draw) -> bool:
 
 def batch_sizes(count: int, rows: int) -> list[int]:
     """Split `count` surrogates so that no batch's table is large."""
-    most = max(1, 2**22 // rows // 64) * 64 if rows <= 2**18 else max(1, 2**24 // rows)
+    most = max(1, 4 * BATCH // rows)  # a few batches' worth, to fill the lanes
+    if most >= _LANES:
+        most = max(1, BATCH // rows // _LANES) * _LANES
     return [min(most, count - done) for done in range(0, count, most)]
 
 

@@ -6,8 +6,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-
-_CHUNK = 1024
+from .._support.memory import batches, require_memory
 
 
 class Pair(NamedTuple):
@@ -26,11 +25,12 @@ def strongest_pair(
     Column j of `sources` belongs to `owners[j]`; a pair needs two owners, and a `free` column.
     All products are scored by two matrix products, against Bonferroni's bound.
     """
+    require_memory("the candidates' squares", *sources.shape, itemsize=sources.itemsize)
     squares, rows = sources * sources, np.flatnonzero(free)
     best, pair = 0.0, (0, 0)
     for y in targets.T.astype(np.float32):
-        for start in range(0, len(rows), _CHUNK):
-            chunk = rows[start : start + _CHUNK]
+        for part in batches(len(rows), max(sources.shape)):
+            chunk = rows[part]
             weighted = sources[:, chunk] * y[:, None]
             scores = (weighted.T @ sources) ** 2 / ((weighted * weighted).T @ squares + 1e-6)
             scores[owners[chunk, None] == owners] = 0

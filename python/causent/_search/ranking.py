@@ -9,6 +9,7 @@ from .._data.embedding import complete, widened
 from .._independence.surrogate import null_values, surrogates_of
 from .._resampling.p_values import MaxStatistic
 from .._support.arrays import Array
+from .._support.memory import batches
 from ..estimators.sample import Encoded, Sample
 from .candidates import LaggedVariable, Problem, columns_of
 from .selection import prune, share_of_others
@@ -51,9 +52,16 @@ class Ranking:
         if sample is not None and any(sample.telling):
             rows = complete(widened(terms, self.encoded.estimator.lookback), sample.rows)
             if len(rows) == len(sample.rows):
-                xs = self.encoded.embed(terms, sample.rows)
-                if all(sample.informative(xs)):
-                    return sample.information_of(xs, widths.pop(), self.workers)
+                parts = batches(len(candidates), len(rows) * widths.pop())
+                return np.concatenate([self._batch(sample, candidates[p], given) for p in parts])
+        return np.array([self.value(candidate, given)[0] for candidate in candidates])
+
+    def _batch(
+        self, sample: Sample, candidates: Sequence[LaggedVariable], given: Sequence[LaggedVariable]
+    ) -> Array:
+        xs = self.encoded.embed(columns_of(candidates), sample.rows)
+        if all(sample.informative(xs)):
+            return sample.information_of(xs, len(candidates[0].columns), self.workers)
         return np.array([self.value(candidate, given)[0] for candidate in candidates])
 
     def ranked(

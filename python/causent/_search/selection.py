@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .._core import Workers
-from .._data.embedding import complete, least_to_search
-from .._data.timeline import listed
+from .._data.embedding import complete, embed, least_to_search
+from .._data.timeline import Rows, listed
 from .._independence.default import DefaultTest
 from .._model.features import SHAPES, Features, shapes
 from .._model.residuals import Residuals
@@ -192,9 +192,8 @@ class Search:
         settle: bool = False,
     ) -> MaxStatistic:
         """Test the candidates, on few surrogates if that decides it and `settle` is not set."""
-        x = np.concatenate([candidate.columns.T for candidate in candidates])[
-            :, self._among(target)
-        ].T
+        columns = [(column, 0) for candidate in candidates for column in candidate.columns.T]
+        x = embed(columns, self._among(target))
         owners = np.repeat(
             np.arange(len(candidates)), [candidate.columns.shape[1] for candidate in candidates]
         )
@@ -238,11 +237,11 @@ class Search:
         most = np.array([max(map(shared.__getitem__, some), default=0.0) for some in lagged])
         return np.asarray(_HIDDEN_DRIVER_SHARE * np.maximum(most - 3, 0))
 
-    def _among(self, target: Residuals) -> Array | slice:
+    def _among(self, target: Residuals) -> Rows:
         """Return where the target's rows lie among the problem's."""
         rows = self._problem.rows
         return (
-            slice(None)
+            range(len(rows))
             if len(rows) == len(target.rows)
             else np.searchsorted(listed(rows), target.rows)
         )
@@ -266,19 +265,20 @@ class Search:
         widths = [SHAPES * len(parent.columns) for parent in singles]
         owners = np.repeat(np.arange(len(singles)), widths)
         free = np.repeat([parent not in parents for parent in singles], widths)
-        sources = self._features.shapes(columns_of(singles), self._problem.rows)
+        sources = self._features.shapes(columns_of(singles), target.rows)
         responses = target.regression.fit(
             np.hstack([*map(shapes, target.values.T), target.size])
         ).residuals
-        pair = pairs.strongest_pair(
-            sources[self._among(target)], owners, free, responses, _PAIRS * self._alpha
-        )
+        pair = pairs.strongest_pair(sources, owners, free, responses, _PAIRS * self._alpha)
         if pair is None:
             return ()
-        product = _Candidate(
-            (singles[owners[pair.first]], singles[owners[pair.second]]),
-            (sources[:, [pair.first]] * sources[:, [pair.second]]).astype(float),
+        ends = singles[owners[pair.first]], singles[owners[pair.second]]
+        first, second = (
+            self._features.shapes(columns_of([end]), self._problem.rows)[:, [j - at]]
+            for end, j in zip(ends, pair[:2], strict=True)
+            for at in [np.searchsorted(owners, owners[j])]
         )
+        product = _Candidate(ends, (first * second).astype(float))
         # Bonferroni's bound took the rows for independent; the surrogates do not.
         if self._test(target, [product], settle=True).statistic < 0.85 * pair.critical:
             return ()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 BATCH = 2**22  # numbers in one batch: 32 MB, enough for a matrix product to run at full speed
+_RESERVE = 4 * 8 * BATCH  # bytes for the batches that the work holds beside its tables
 
 _CGROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
@@ -25,7 +26,7 @@ def require_memory(what: str, *shape: int, itemsize: int = 8) -> None:
     process when it is filled.
     """
     needed = math.prod(shape) * itemsize
-    if needed > 8 * BATCH and needed > (left := _memory_left()):
+    if needed > 8 * BATCH and needed > (left := _memory_left() - _RESERVE):
         raise MemoryError(
             f"{what} ({' x '.join(map(str, shape))} numbers) would need {needed / 1e9:.3g} GB, but "
             f"this process may use only {max(left, 0) / 1e9:.3g} GB more; use fewer rows, "

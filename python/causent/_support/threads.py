@@ -3,9 +3,9 @@
 import functools
 import itertools
 import os
+import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -85,16 +85,30 @@ def spread(
             for item in left:
                 done(item, task(item, each))
             return
-        with ThreadPoolExecutor(threads) as pool:
+        # Not a ThreadPoolExecutor: it queues every item, and Python's exit waits for them.
+        lock, results = threading.Lock(), queue.SimpleQueue[tuple[_Item, _Result] | BaseException]()
+
+        def take() -> list[_Item]:
+            with lock:
+                return list(itertools.islice(left, 1))
+
+        def work() -> None:
             try:
-                pending: dict[Future[_Result], _Item] = {}
-                while True:  # a few wait at a time, since there may be millions
-                    for item in itertools.islice(left, 2 * threads - len(pending)):
-                        pending[pool.submit(task, item, each)] = item
-                    if not pending:
-                        return
-                    for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                        done(pending.pop(future), future.result())
-            finally:  # after Ctrl-C or an error, the other threads stop at their next native call
-                each.cancel()
-                pool.shutdown(cancel_futures=True)
+                while taken := take():
+                    each.poll()
+                    results.put((taken[0], task(taken[0], each)))
+            except BaseException as error:
+                results.put(error)
+
+        pool = [threading.Thread(target=work) for _ in range(threads)]
+        try:
+            for thread in pool:
+                thread.start()
+            for _ in range(total):
+                if isinstance(result := results.get(), BaseException):
+                    raise result
+                done(*result)
+        finally:  # after Ctrl-C or an error, the other threads stop at their next native call
+            each.cancel()
+            for thread in filter(threading.Thread.is_alive, pool):
+                thread.join()

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._data.calendar import is_time_name, unit_named
+from .._data.calendar import SAVED_INDEX, is_time_name, unit_named
 from .._data.clocks import kind_of
 from .._data.dates import kind_of_texts
 from .._data.frames import Field, Frame, read
@@ -123,7 +123,7 @@ class Sheet:
         for field in free:
             if field.role == "column" and field.values.dtype.kind in "iuf":
                 steps = np.diff(field.values.astype(float))[inside].ravel()
-                field.role = "counter" if is_even(steps) else "column"
+                field.role = "counter" if is_even(steps) or field.key in SAVED_INDEX else "column"
                 if field.role == "counter" or is_time_name(field.key) or unit_named(field.key):
                     timed = True
                 elif len(steps) >= 12 and steps.any() and field.key in used:  # not by chance

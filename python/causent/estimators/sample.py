@@ -10,7 +10,10 @@ from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, embed, widened
 from .._data.timeline import Rows, Timeline
 from .._support.arrays import Array
+from .._support.memory import require_memory
 from .base import Estimator
+
+_COPIES = 5  # of a sample, at once: itself, jittered, joined, and in two of KSG's trees
 
 
 class Encoded:
@@ -21,7 +24,7 @@ class Encoded:
         self.estimator = estimator
         self._encoded = estimator.encode_all(columns)
         self.alphabet = estimator.alphabet(self._encoded.values())
-        self._dtype = (
+        self.dtype = (
             np.uint8 if self.alphabet <= 256 else np.int32 if self.alphabet < math.inf else float
         )
 
@@ -31,7 +34,7 @@ class Encoded:
         return complete(terms, self.timeline.rows(lag for _, lag in terms))
 
     def embed(self, terms: Sequence[LaggedColumn], rows: Rows) -> Array:
-        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self._dtype)
+        return embed([(self._encoded[c], lag) for c, lag in terms], rows, self.dtype)
 
 
 class Sample:
@@ -56,6 +59,8 @@ class Sample:
                 f"up to {max(lag for _, lag in terms)}, but {self.estimator} needs {least}; give "
                 "more rows, or shorter histories"
             )
+        what, size = "the lagged columns and their copies", np.dtype(encoded.dtype).itemsize
+        require_memory(what, len(self.rows), len(terms), _COPIES, itemsize=size)
         x, self.y, self.z = (encoded.embed(part, self.rows) for part in (source, target, given))
         # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
         varying = [_varies(column) for column in self.z.T]
