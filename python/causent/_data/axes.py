@@ -87,28 +87,36 @@ class Axes:
         """Return the finest time of any frame. Frames that have times of one kind must agree."""
         indexed, found = self._clocks(levels), []
         for frame in self._frames:
-            free = [field for field in frame.fields if field not in self.taken]
-            clocks = self._clocks(free)
-            if {field for field in free if field.wanted} <= _fields_of(clocks):
-                clocks = [clock for clock in clocks if kind_of(clock.fields[0]) == "date"]
-            self.taken |= _fields_of(clocks)
-            for clock in clocks:
-                _announce(clock)
-            if clocks := clocks + (indexed if frame.index else []):
-                found.append((frame.name, max(clocks, key=self._merit)))
+            if clocks := self._take_clocks(frame) + (indexed if frame.index else []):
+                found.append((frame.name, self._best(clocks)))
         for (name, one), (other_name, other) in itertools.pairwise(found):
             _require_same_times(name, one.times, other_name, other.times)
         self.taken |= _fields_of(indexed)
         if found:
-            return max((clock for _, clock in found), key=self._merit)
+            return self._best([clock for _, clock in found])
         # Mere row numbers show which rows were dropped, where nothing else does.
         if len(self._index) == len(levels) == 1 and levels[0].role == "level":
             return clock_of(levels[0]) if levels[0].values.dtype.kind in "iuf" else None
         return None
 
+    def _take_clocks(self, frame: Frame) -> list[Clock]:
+        """Return the times among a frame's columns. A name never takes its last variable."""
+        free = [field for field in frame.fields if field not in self.taken]
+        if clocks := self._clocks(free):
+            if {field for field in free if field.wanted} <= _fields_of(clocks):
+                clocks = [clock for clock in clocks if kind_of(clock.fields[0]) == "date"]
+            self.taken |= _fields_of(clocks)
+            for clock in clocks:
+                _announce(clock)
+        return clocks
+
+    def _best(self, clocks: list[Clock]) -> Clock:
+        return clocks[0] if all(c is clocks[0] for c in clocks) else max(clocks, key=self._merit)
+
     def _clocks(self, fields: list[Field]) -> list[Clock]:
         """Return every time that these fields give, alone or together."""
-        fields = [f for f in fields if len(f.components) == 1 and f.role != "row numbers"]
+        if not (fields := [field for field in fields if _may_be_time(field)]):
+            return []
         fields = [f for f in fields if f.role != "variable" or kind_of(f) == "date"]
         clocks = dated_clocks(fields)
         used = _fields_of(clocks)
@@ -206,6 +214,13 @@ def _flags(fields: list[Field]) -> Array:
     return values.astype(bool)
 
 
+def _may_be_time(field: Field) -> bool:
+    """Plain numbers need a name, or a mark, to be time."""
+    marked = isinstance(field.key, str) or field.role == "counter"
+    single = len(field.components) == 1 and field.role != "row numbers"
+    return single and (marked or field.values.dtype.kind in "MmO")
+
+
 def _is_counter(field: Field) -> bool:
     """Whether a field only numbers the rows."""
     saved = field.role == "column" and field.key in calendar.SAVED_INDEX
@@ -235,7 +250,7 @@ def _announce(clock: Clock) -> None:
 
 def _require_same_times(name: str, times: Array, other_name: str, others: Array) -> None:
     kinds = {"number" if t.dtype.kind in "iuf" else t.dtype.kind for t in (times, others)}
-    if len(kinds) == 1 and (differ := times != others).any():
+    if times is not others and len(kinds) == 1 and (differ := times != others).any():
         row = int(differ.argmax())
         raise InputError(
             f"{name} and {other_name} have different times: {times[row]} and {others[row]} in ",

@@ -11,6 +11,8 @@ import numpy as np
 from .._support.arrays import Array
 from .dates import instants
 
+_EPOCH = datetime.date(1970, 1, 1)
+
 
 class Cells(NamedTuple):
     """One value a row. A missing row holds a copy of another's, so whole numbers stay whole."""
@@ -111,6 +113,3 @@ def _interpreted(name: str, values: Array) -> Array:
         origin = items[0].replace(year=1970, month=1, day=1, hour=0, minute=0, second=0)
         return np.array([item - origin for item in items], "m8[us]").view("M8[us]")
     return values.astype(object)
-
-
-_EPOCH = datetime.date(1970, 1, 1)

@@ -25,10 +25,7 @@ class Table(NamedTuple):
 
     name: str
     variables: dict[Hashable, list[Column]]
-
-    @property
-    def columns(self) -> list[Column]:
-        return [column for columns in self.variables.values() for column in columns]
+    columns: list[Column]
 
 
 class Dataset:
@@ -64,7 +61,8 @@ class Dataset:
             }
             if not variables:
                 raise ValueError(f"{frame.name} has no columns of measurements")
-            self.tables.append(Table(frame.name, variables))
+            columns = [column for some in variables.values() for column in some]
+            self.tables.append(Table(frame.name, variables, columns))
         self.columns = [column for table in self.tables for column in table.columns]
 
     def warn_of_lost_rows(self, used: int, subject: str) -> None:

@@ -35,6 +35,7 @@ _PERIODS = [
 ]
 _TIME_OF_DAY = re.compile(_CLOCK, re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d(-\d\d([ T][\d:.]+(?P<zone>Z|[+-]\d\d:?\d\d)?)?)?")
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 _FORMAT = Option("date_format", ..., "the column as dates, as pandas.to_datetime makes them")
 
 
@@ -80,7 +81,8 @@ def dates(title: str, texts: Array, form: str | None = None) -> Array:
     if not form and (iso := _ISO.fullmatch(first)):
         with contextlib.suppress(ValueError, TypeError):  # the general way names the cell at fault
             if iso["zone"]:
-                return instants(list(map(datetime.datetime.fromisoformat, texts)))
+                since = [datetime.datetime.fromisoformat(text) - _EPOCH for text in texts]
+                return np.rint([1e6 * one.total_seconds() for one in since]).astype("M8[us]")
             if not np.isnat(times := texts.astype("M8[us]")).any():
                 return times
     if not form and (period := next((p for p in _PERIODS if p.fullmatch(first)), None)):

@@ -46,7 +46,7 @@ def read(name: str, data: Any, time: Any = None, trials: Any = None) -> Frame:
     """Read one argument. `time` and `trials` matter only where they name an xarray's dimensions."""
     if isinstance(data, Frame):
         return data
-    if isinstance(data, np.ndarray | list | tuple | range):
+    if isinstance(data, (np.ndarray, list, tuple, range)):
         return _of_array(name, data)
     if isinstance(data, dict):
         return _of_dict(name, data, time, trials)
@@ -132,7 +132,9 @@ def _components(title: str, series: Any) -> list[Cells]:
     if isinstance(series, np.ndarray):
         return components(title, series)
     native = series.to_native()
-    if is_a(getattr(native, "dtype", None), "pandas", "PeriodDtype"):
+    if isinstance(dtype := getattr(native, "dtype", None), np.dtype):
+        return components(title, np.asarray(native))
+    if is_a(dtype, "pandas", "PeriodDtype"):
         return components(title, native.dt.to_timestamp().to_numpy())
     missing = series.is_null().to_numpy()
     kept = series.drop_nulls() if missing.any() else series
@@ -174,11 +176,14 @@ def _of_library(name: str, data: Any) -> Frame:
         frame.index = [_level(name, index.name, np.arange(index.start, index.stop, index.step))]
         frame.index[0].role = "row numbers"
     elif index is not None:
-        levels = [index.get_level_values(i).to_series() for i in range(index.nlevels)]
-        frame.index = [
-            _level(name, level.name, narwhals.from_native(level, series_only=True))
-            for level in levels
-        ]
+        for level in map(index.get_level_values, range(index.nlevels)):
+            plain = isinstance(level.dtype, np.dtype)
+            values = (
+                level.to_numpy()
+                if plain
+                else narwhals.from_native(level.to_series(), series_only=True)
+            )
+            frame.index.append(_level(name, level.name, values))
     return frame
 
 

@@ -80,7 +80,9 @@ def warn_of_constants(columns: Sequence[Column]) -> None:
 def is_even(steps: Array) -> bool:
     """Whether there are enough of these changes to tell, and all are the same."""
     steps = steps[~np.isnan(steps)]
-    return bool(len(steps) > 8 and steps[0] != 0 and np.ptp(steps) <= 1e-6 * abs(steps[0]))
+    return bool(
+        len(steps) > 8 and 0 < abs(steps[0]) < np.inf and np.ptp(steps) <= 1e-6 * abs(steps[0])
+    )
 
 
 def _is_ramp(column: Column, timeline: Timeline) -> bool:

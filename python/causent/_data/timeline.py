@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.errors import TIME, TRIALS, InputError, Row
+from .._support.errors import TIME, TRIALS, InputError, Part, Row
 from .._support.memory import require_memory
 from .axes import Axes, joint
 
@@ -150,15 +150,14 @@ def _out_of_order(axes: Axes, times: Array, row: int, given_row: int) -> InputEr
         Row(given_row),
         f" of {title} is at {now}, after {before}. ",
     )
-    if len(np.unique(times)) > 0.9 * len(times):
-        remedy = "Sort the rows, or have them sorted by naming their time with ", TIME
-        return InputError(*fault, *remedy, ", which also overrules a wrong guess")
+    sort: tuple[Part, ...] = "Sort the rows, or have them sorted by naming their time with ", TIME
+    pivot = ("If each row holds one variable's value, pivot the table to a column for each",)
     return InputError(
         *fault,
-        "If the rows are of several recordings, name the column that tells them apart with ",
+        *(sort if len(np.unique(times)) > 0.9 * len(times) else pivot),
+        ". If the rows are of several recordings, name the column that tells them apart with ",
         TRIALS,
-        ". If each holds one variable's value, pivot the table to a column for each variable. If "
-        "this is not their time, or only a part of it, give ",
+        ". If this is not their time, or only a part of it, give ",
         TIME,
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array, without
+from .._support.memory import require_memory
 from .regression import linear_basis
 
 _MOST_PATTERNS = 8
@@ -146,6 +147,7 @@ def _sharpest_line(residual: Array, time: Array) -> tuple[float, float]:
     if span < 32 or span > 100 * len(time):
         return 0.0, 0.0
     size = _OVERSAMPLING * scipy.fft.next_fast_len(span, real=True)
+    require_memory("a series, its transform, its spectrum and their background", size, 4)
     power = np.abs(np.fft.rfft(np.bincount(time - time.min(), residual), size)) ** 2
     # The background is the median of some 30 independent frequencies round about.
     bands = max(1, span // 64)

@@ -4,7 +4,7 @@ import dataclasses
 import re
 import unicodedata
 from argparse import Namespace
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -73,20 +73,25 @@ class Sheet:
     def _tidied(self, name: Hashable, needed: bool, option: str | None) -> Any:
         """Blank the marks of missing values, and read the numbers that pandas left as text."""
         column, marks, pandas = self._table[name], self._args.na or [], optional("pandas")
-        if pandas.api.types.infer_dtype(column) == "string":
-            texts = [cell.strip() if isinstance(cell, str) else "" for cell in column.tolist()]
-            some = [text for text in texts[:: 1 + len(texts) // 50] if text not in marks]
+        if column.dtype.kind == "O" and pandas.api.types.infer_dtype(column) == "string":
+            some = [text.strip() for text in column[:: 1 + len(column) // 50].dropna()]
+            some = [text for text in some if text and text not in marks]
             spelled = option == "trials" or (option == "time" and self._args.date_format)
+            if not spelled and kind_of_texts(np.array(some)) == "date":
+                return column
             numeric = is_numeric(some) and any(map(NUMBER[self._point].match, some)) and not spelled
-            blank = NO_NUMBER if numeric else MISSING
-            cells = [None if text.lower() in blank or text in marks else text for text in texts]
-            column = pandas.Series(cells, column.index, object, name)
+            codes, texts = column.factorize()
+            blank, texts = NO_NUMBER if numeric else MISSING, [*map(str.strip, texts), ""]
+            cells = np.array(
+                [None if t.lower() in blank or t in marks else t for t in texts], object
+            )
+            column = pandas.Series(cells[codes], column.index, object, name)
             if option == "where":
                 column = column.str.lower().map({"true": 1, "false": 0, "1": 1, "0": 0})
             elif numeric:
                 column = self._numbers(column, needed or bool(option))
-            elif needed and not kind_of_texts(np.array(some)):
-                _question_spelling(name, column.dropna().unique())
+            elif needed:
+                _question_spelling(name, filter(None, cells))
         if marks and column.dtype.kind in "iuf":
             column = column.mask(column.isin(pandas.to_numeric(marks, errors="coerce")))
         return column
@@ -148,7 +153,7 @@ class Sheet:
             )
 
 
-def _question_spelling(name: Hashable, labels: Sequence[str]) -> None:
+def _question_spelling(name: Hashable, labels: Iterable[str]) -> None:
     spellings: dict[str, str] = {}
     for label in labels:
         plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")

@@ -1,11 +1,15 @@
 """Where the table lies in a text file: its separator, its header, and the lines of its rows."""
 
 import csv
+import itertools
 import re
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 from .._data.dates import kind_of_text
+from .._support.arrays import Array
 from .._support.errors import warn
 
 SPACE = r"\s+"
@@ -18,17 +22,17 @@ NUMBER = {  # by the decimal mark
 }
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "null"}
 NO_NUMBER = MISSING | {"-", "--", ".", "?", "none", "\u2013", "\u2014"}  # these may be labels
-_HEAD = 100  # lines that decide the layout, unless --header lies further down
+_HEAD = 100  # lines that decide the layout
 _REMEDY = "give the line of the column names with --header N, or --header 0 if there is none"
 
-Lines = dict[int, str]  # by their number in the file
-Grid = dict[int, list[str]]
+Grid = dict[int, list[str]]  # cells, by their line's number
 
 
 class Layout(NamedTuple):
     sep: str
     names: list[str]  # none, if there is no header
-    body: Lines
+    rows: list[str]
+    lines: Array  # the number of each row's line
 
 
 def kind(cell: str) -> str:
@@ -46,40 +50,48 @@ def cells(line: str, sep: str) -> list[str]:
 
 
 def find_layout(text: str, sep: str | None, header: int | None, footer: int) -> Layout:
-    rows = text.removeprefix("\ufeff").rstrip().split("\n")
-    lines = dict(enumerate(rows[: max(len(rows) - footer, 0)], 1))
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines.get(1, "")):  # as Excel reads it
+    lines = ["", *text.removeprefix("\ufeff").rstrip().split("\n")[: -footer or None]]
+    if declared := re.fullmatch(r'"?sep=(.)"?', "".join(lines[:2])):  # as Excel reads it
         sep, lines[1] = sep or declared[1], ""
-    odd = [n for n, line in lines.items() if line.count('"') % 2] if '"' in text else []
+    odd = [n for n, line in enumerate(lines) if line.count('"') % 2] if '"' in text else []
     for a, b in zip(odd[::2], odd[1::2], strict=False):  # a quoted cell may run over several lines
         if re.search(r'(^|[,;|\s])"([^"]|"")*$', lines[a]):
-            lines |= dict.fromkeys(range(a, b + 1), "") | {a: " ".join(rows[a - 1 : b])}
-    top = [n for n in range(header or 1, len(lines) + 1)[: 30 * _HEAD] if lines[n].strip()]
-    plain = [lines[n] for n in top if not re.match(r"\s*[#%] ", lines[n])][:_HEAD]
-    sep = sep or _separator(plain[len(plain) // 2 :])
+            lines[a : b + 1] = [" ".join(lines[a : b + 1])] + [""] * (b - a)
+    plain = (line for line in lines[header or 0 :] if not re.match(r"\s*([#%] |$)", line))
+    top = list(itertools.islice(plain, _HEAD))
+    sep = sep or _separator(top[len(top) // 2 :][-20:])
     # A label may start with a comment's mark too, but then no space follows, and more cells do.
-    mark = rf"[#%]( |(?!N/A)[^{re.escape(sep)}]*$)" if sep != SPACE else "[#%]"
-    idle = re.compile(rf"\s*{mark}|[\s{re.escape(sep[-1])}]*$").match
-    body = {n: line for n, line in lines.items() if n == header or not idle(line)}
-    head = {n: cells(body[n], sep) for n in [n for n in top if n in body][:_HEAD]}
+    mark, blank = "[#%]", ""
+    if sep != SPACE:
+        mark, blank = rf"[#%]( |(?!N/A)[^{re.escape(sep)}]*$)", sep
+    idle, starts = re.compile(rf"\s*{mark}|[\s{re.escape(blank)}]*$").match, f"#% \t{blank}"
+    kept = np.ones(len(lines), bool)
+    kept[
+        [n for n, line in enumerate(lines) if line[:1] in starts and n != header and idle(line)]
+    ] = False
+    kept[: header or 1] = False
+    head = {n: cells(lines[n], sep) for n in np.flatnonzero(kept)[:_HEAD].tolist()}
     if len(head) < 2:
         raise ValueError("the file holds no table: it has fewer than two rows")
-    if header and header not in head:
+    if header and not head.get(header):
         raise ValueError(f"--header {header} is an empty line")
 
     first, width = _first_row({n: row for n, row in head.items() if n != header}, header)
     if header is None:
         header, first = _header(head, first, width)
-    names = head[header] if header else _commented_names(lines.get(first - 1, ""), sep, width)
+    names = head[header] if header else _commented_names(lines[first - 1], sep, width)
     if skipped := [n for n in head if header < n < first]:
         warn(f"lines {skipped[0]} to {skipped[-1]} come before the data, and are left out")
-    for n in range(first):
-        body.pop(n, None)
-    notes = []  # such as a source, under a table of several columns
-    while width > 1 and [*map(kind, cells(body[next(reversed(body))], sep))] == ["text"]:
-        notes.append(body.popitem()[0])
-    if notes:
-        warn(f"the text from line {notes[-1]} on is no part of the table, and is left out")
+    last = len(lines) - 1  # notes, such as a source, may follow a table of several columns
+    while (
+        width > 1
+        and last > first
+        and (not kept[last] or [*map(kind, cells(lines[last], sep))] == ["text"])
+    ):
+        last -= 1
+    if kept[last + 1 :].any():
+        warn(f"the text after line {last} is no part of the table, and is left out")
+    kept[:first] = kept[last + 1 :] = False
     if len(names) == width - 1 and head[first][0] == "1" and head[max(head)][0].isdecimal():
         names = ["", *names]  # R leaves out the corner above its row numbers
     if 0 < len(names) < width:
@@ -87,7 +99,7 @@ def find_layout(text: str, sep: str | None, header: int | None, footer: int) -> 
             f"the header names {len(names)} columns, but the rows have {width}; name every "
             "column or, if a separator is part of the values, give the true one with --sep"
         )
-    return Layout(sep, names, body)
+    return Layout(sep, names, list(itertools.compress(lines, kept.tolist())), np.flatnonzero(kept))
 
 
 def _separator(lines: list[str]) -> str:
@@ -121,10 +133,15 @@ def _first_row(head: Grid, header: int | None) -> tuple[int, int]:
         elif header and any(fits):  # under the names, only a row with no value at all is not data
             alike = True
         else:
-            alike = all(fits) and len(row) > min(1, width - 1) and (any(fits) or all(row))
+            alike = all(fits) and len(row) > min(1, width - 1) and (any(fits) or _is_missed(row))
         if alike:
             return n, width
     return list(head)[header is None], width
+
+
+def _is_missed(row: list[str]) -> bool:
+    """Whether a row with no value is a missed step, such as NA,NA, and not a row of dashes."""
+    return all(cell and cell.lower() in MISSING for cell in row)
 
 
 def _header(head: Grid, first: int, width: int) -> tuple[int, int]:
@@ -133,7 +150,8 @@ def _header(head: Grid, first: int, width: int) -> tuple[int, int]:
     used = {j for row in rows for j, cell in enumerate(row[:width]) if cell}
     unnamed = {n: used - {j for j, cell in enumerate(head[n]) if cell} for n in above}
     # The corner may be empty, and R leaves it out.
-    found = [n for n in above if len(unnamed[n]) <= (len(used) > 2) or unnamed[n] == {0}]
+    found = [n for n in above if not set(head[n]) <= NO_NUMBER]
+    found = [n for n in found if len(unnamed[n]) <= (len(used) > 2) or unnamed[n] == {0}]
     for likelier in (
         lambda n: not all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in head[n][1:]),  # units
         lambda n: len(head[n]) == width,

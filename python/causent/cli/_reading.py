@@ -95,18 +95,11 @@ def _sheet(file: str, name: str | None) -> str:
 
 def _parsed(layout: Layout, args: Namespace, point: str | None) -> Contents:
     """Let pandas parse the cells. Some rows from all over the file tell which are numbers."""
-    pandas, (sep, names, body) = optional("pandas"), layout
-    lines, texts = np.fromiter(body, int, len(body)), list(body.values())
-    rows = [cells(text, sep) for text in texts[:: 1 + len(texts) // 50]]
+    pandas, (sep, names, texts, lines) = optional("pandas"), layout
+    some = texts[:: 1 + len(texts) // 50]
+    rows = [cells(text, sep) for text in some]
     width = len(names) or max(map(len, rows))
-    counts = np.array([len(t.split()) if sep == SPACE else t.count(sep) + 1 for t in texts])
-    # With spaces between the cells, there is no telling which cell of a short row is missing.
-    for i in np.flatnonzero(counts != width if sep == SPACE else counts > width):
-        if (count := len(cells(texts[i], sep))) > width or (sep == SPACE and count < width):
-            raise ValueError(
-                f"line {lines[i]} has {count} cells, but the table has {width} columns; mend it, "
-                "or give --sep or --skip-footer"
-            )
+    extra = list(range(width, max(len(t.split(None if sep == SPACE else sep)) for t in some)))
     keys: list[Any] = [name or f"Unnamed: {j}" for j, name in enumerate(names)]
     keys = keys or list(range(width))
     spelled = ",".join([*(args.trials or []), *(args.time or []) * bool(args.date_format)])
@@ -114,22 +107,40 @@ def _parsed(layout: Layout, args: Namespace, point: str | None) -> Contents:
     numeric = [j for j in sample if is_numeric(sample[j]) and f",{keys[j]}," not in f",{spelled},"]
     point = point or _decimal_mark([cell for j in numeric for cell in sample[j]], sep)
     blanks = [spell(word) for word in NO_NUMBER for spell in (str.lower, str.upper, str.title)]
-    frame = pandas.read_csv(
-        io.BytesIO("\n".join(texts).encode()),
-        sep=sep,
-        names=range(max(width, counts.max())),
-        decimal=point,
-        dtype={j: object for j in sample if j not in numeric},
-        na_values=dict.fromkeys(numeric, (*blanks, "NaN")),
-        keep_default_na=False,
-        skipinitialspace=sep != "\t",
-        low_memory=False,
-        # Before 3.1, pandas rounds the last digit unless told not to.
-        **{"float_precision": "round_trip"} if pandas.__version__ < "3.1" else {},
-    )
+    try:
+        frame = pandas.read_csv(
+            io.BytesIO("\n".join(texts).encode()),
+            sep=sep,
+            names=[*sample, *extra],
+            decimal=point,
+            dtype={j: object for j in sample if j not in numeric},
+            na_values=dict.fromkeys(numeric + extra, (*blanks, "NaN")),
+            keep_default_na=False,
+            skipinitialspace=sep != "\t" and any(f"{sep} " in text for text in some),
+            low_memory=False,
+            # Before 3.1, pandas rounds the last digit unless told not to.
+            **{"float_precision": "round_trip"} if pandas.__version__ < "3.1" else {},
+        )
+    except pandas.errors.ParserError as error:
+        _require_width(layout, width, range(len(texts)))
+        raise ValueError(f"the file is not a table: {error}") from None
+    last = frame[width - 1]
+    short = (last.isna() | (last == "")) if sep == SPACE else False
+    _require_width(layout, width, np.flatnonzero(frame[extra].notna().any(axis=1) | short))
     used = [j for j in sample if (names and names[j]) or frame[j].notna().any()]
     frame = frame[used].set_axis([keys[j] for j in used], axis=1)
     return frame, point, lines
+
+
+def _require_width(layout: Layout, width: int, rows: Iterable[int]) -> None:
+    """With spaces between the cells, there is no telling which cell a short row lacks."""
+    for i in rows:
+        count = len(cells(layout.rows[i], layout.sep))
+        if count > width or (count < width and layout.sep == SPACE):
+            raise ValueError(
+                f"line {layout.lines[i]} has {count} cells, but the table has {width} columns; "
+                "mend it, or give --sep or --skip-footer"
+            )
 
 
 def is_numeric(texts: Iterable[str]) -> bool:
