@@ -12,8 +12,8 @@ jobs:
   linux:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: bash .ci/run
@@ -28,7 +28,7 @@ jobs:
             toolset: -T ClangCL
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: cmake -B build -DCAUSENT_TESTS=ON ${{ matrix.toolset }}
       - run: cmake --build build --config Release --parallel 3
       - run: ctest --test-dir build --build-config Release --output-on-failure
