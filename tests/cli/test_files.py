@@ -55,6 +55,7 @@ SAVED = {
     "comments": "# made by hand\n" + CLEAN.replace("\n", "\n# checked, twice\n", 3),
     "units and notes": CLEAN.replace("\n", "\n[m],[s]\n", 1) + "\nSource: a gauge\n",
     "no units": CLEAN.replace("\n", "\n-,-\n", 1),
+    "marked header": "#" + CLEAN,
     "savetxt": savetxt(header="x,y", delimiter=","),
     "savetxt with spaces": savetxt(header="x y"),
     "thousands": P.map("{:,.2f}".format).to_csv(index=False),
@@ -91,6 +92,7 @@ def test_a_file_with_no_header_loses_no_row(content):
     [
         ["[Na]", "[K]"],
         ["# of cases", "deaths"],
+        ["# cases", "# deaths"],
         ["% change", "level"],
         ["Jan 2020", "Feb 2020"],
         ["a;b", "c; d"],
@@ -189,6 +191,9 @@ AMBIGUOUS = {
     "naming their time with --time": DATED[::-1].to_csv(),
     "--trials": panel().sort_values("year").to_csv(),
     "pivot": DATED.reset_index().melt("when").to_csv(),
+    "of column 'hour' is at": P.set_axis(pd.Index(range(200), name="hour"))
+    .drop([9])[::-1]
+    .to_csv(),
     "runs one way": P.set_axis(P.x.abs().cumsum().rename("s")).to_csv(),
 }
 

@@ -53,8 +53,40 @@ def test_firms_may_be_numbers_and_have_several_labels():
     assert network(split, time="year", trials=["sector", "firm"]) == EXPECTED
     assert network(split.set_index(["sector", "firm", "year"])) == EXPECTED
     waves = frame.assign(year=frame.year - 1990).set_index(["firm", "year"])
-    with pytest.warns(ce.CausentWarning, match="'wave' of data is taken for time"):
-        assert network(waves.rename_axis(["id", "wave"])) == EXPECTED
+    with pytest.warns(ce.CausentWarning, match="'visit' of data is taken for time"):
+        assert network(waves.rename_axis(["id", "visit"])) == EXPECTED
+    assert (
+        network(frame.assign(year=frame.year.astype(str)).set_index(["firm", "year"])) == EXPECTED
+    )
+
+
+def test_a_level_that_changes_within_a_trial_does_not_cut_it():
+    sized = PANEL.assign(size=np.where(PANEL.x > 0, "large", "small"))
+    assert network(sized.set_index(["firm", "size", "year"])) == EXPECTED
+    days = pd.date_range("2020", periods=300)
+    with pytest.warns(ce.CausentWarning, match="passed over.*trials="):
+        assert network(pair().set_index([days, days.day_name()])) == network(pair())
+    assert network(PANEL[["x", "y"]].set_index([days, PANEL.firm])) == EXPECTED
+
+
+def test_a_level_that_may_be_the_month_is_refused():
+    months = pd.date_range("1995", periods=300, freq="MS")
+    with pytest.raises(ValueError, match="may be a part of the year"):
+        network(pair().set_index([months.year, months.month]))
+
+
+@pytest.mark.parametrize("order", ["newest first", "shuffled"])
+def test_named_trials_out_of_order_need_their_time(order):
+    frame = ORDERS[order].reset_index(drop=True).rename(columns={"year": "visit"})
+    with pytest.raises(ValueError, match=r"'visit' of data .*time="):
+        network(frame, trials="firm")
+
+
+def test_trials_of_two_rows_may_share_labels():
+    frame = pair().assign(side=np.repeat(["a", "b"] * 75, 2))
+    assert ce.pairwise(frame, trials="side").values[0, 1, 0] == (
+        ce.transfer_entropy(frame.x, frame.y, trials=frame.side).value
+    )
 
 
 def test_with_no_time_a_trials_rows_keep_their_order():

@@ -23,6 +23,8 @@ TABLES = {
     "polars": pl.from_arrow(ARROW),
     "lazy polars": pl.from_arrow(ARROW).lazy(),
     "pandas on arrow": ARROW.to_pandas(types_mapper=pd.ArrowDtype),
+    "list of records": FRAME.reset_index().to_dict("records"),
+    "arrow with periods": pa.Table.from_pandas(FRAME.to_period("D").reset_index()),
     "records": FRAME.to_records(),
     "data array": CUBE,
     "transposed data array": CUBE.T,
@@ -59,6 +61,8 @@ def test_epochs_are_trials():
     renamed = EPOCHS.rename(epoch="sweep", time="sample")
     assert network(EPOCHS) == expected
     assert network(EPOCHS.transpose("time", "epoch", "channel")) == expected
+    assert network(EPOCHS.assign_coords(epoch=[*"aaaaaabbbbbb"])) == expected
+    assert network(EPOCHS, where=EPOCHS.time > 0.01)[1][0].n_samples == 12 * 17
     assert network(EPOCHS.to_dataset("channel")) == expected
     assert network(renamed, time="sample", trials="sweep") == expected
     assert network(PANEL.set_index(["firm", "year"]).to_xarray()) == expected

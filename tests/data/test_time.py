@@ -35,8 +35,19 @@ WRITTEN = {
     **{form: MONTHS.strftime(form) for form in ["%Y-%m", "%b-%y", "%B %Y", "%m/%Y"]},
     **{
         form: DAYS.strftime(form)
-        for form in ["%d-%b-%Y", "%d-%b-%y", "%d/%m/%Y", "%m/%d/%y", "%a, %d %b %Y", "%B %d, %Y"]
+        for form in [
+            "%d-%b-%Y",
+            "%d-%b-%y",
+            "%d/%m/%Y",
+            "%m/%d/%y",
+            "%a, %d %b %Y",
+            "%B %d, %Y",
+            "%y-%m-%d",
+        ]
     },
+    "hours": HOURS.tz_convert("UTC").strftime("%Y-%m-%dT%H"),
+    "nanoseconds": pd.date_range("2020", periods=300, freq="500ns").astype(str),
+    "over midnight": pd.date_range("2020-01-01 22:00", periods=300, freq="min").strftime("%H:%M"),
     "periods": QUARTERS,
     "dates": DAYS.date,
     "clock times": pd.date_range("2020", periods=300, freq="s").time,
@@ -78,6 +89,9 @@ PARTS = {
     "day of year": {"YEAR": DAYS.year, "DOY": DAYS.day_of_year},
     "week": dict(WEEKS.isocalendar().reset_index()[["year", "week"]].astype(int)),
     "hour": {"date": HOURS.tz_convert("UTC").date, "hour": HOURS.tz_convert("UTC").hour},
+    "no year": {"day": np.arange(300) // 24 + 1, "hour": np.arange(300) % 24},
+    "float": {"MESS_DATUM": DAYS.strftime("%Y%m%d").astype(float)},
+    "count": {"week": np.arange(300)},
     "number": {"date": DAYS.strftime("%Y%m%d").astype(int)},
 }
 
@@ -89,8 +103,34 @@ def test_the_parts_of_a_date_are_one_time_axis(parts):
         assert network(frame, max_lag=3) == EXPECTED
     assert network(frame, time=list(PARTS[parts]), max_lag=3) == EXPECTED
     assert network(frame.set_index(list(PARTS[parts])), max_lag=3) == EXPECTED
+    if parts == "no year":
+        return
     foreign = {name: f"part {i}" for i, name in enumerate(PARTS[parts])}
     assert network(frame.rename(columns=foreign), time=[*foreign.values()], max_lag=3) == EXPECTED
+
+
+def test_a_date_takes_only_the_parts_that_it_needs():
+    frame = P.assign(year=MONTHS.year, month=MONTHS.month, dd=np.arange(300) ** 2 % 359 + 1)
+    with pytest.warns(ce.CausentWarning, match="'year' of data and column 'month' of data are"):
+        assert network(frame)[0] == ["x", "y", "dd"]
+    with pytest.warns(ce.CausentWarning, match="'month' of data is taken"):
+        assert network(frame.set_index("year"))[0] == ["x", "y", "dd"]
+
+
+def test_dates_that_few_rows_have_are_no_time():
+    assert network(P.assign(day=DAYS, serviced=DAYS.where(P.x > 1))) == network(P)
+
+
+def test_text_in_an_index_that_looks_like_time_is_read_or_refused():
+    assert network(HOLED.set_axis(DAYS[KEPT].strftime("%Y%m%d")), max_lag=3) == EXPECTED
+    assert network(P.set_axis([f"sample {i}" for i in range(300)])) == network(P)
+    with pytest.raises(ValueError, match="of the index of data is not a date"):
+        network(P.set_axis(DAYS.strftime("%Y_%j")))
+
+
+def test_a_column_that_counts_down_is_refused():
+    with pytest.raises(ValueError, match=r"'n' of data counts down.*time="):
+        network(P.assign(n=range(300, 0, -1)))
 
 
 def test_parts_of_a_date_under_unknown_names_are_refused():

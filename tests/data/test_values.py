@@ -57,9 +57,29 @@ def test_fill_values_count_as_missing(fills, name, estimator):
     assert value > 0.2
 
 
+@pytest.mark.parametrize("value", [-1234.5, 5000, 0])
+def test_another_far_value_is_kept_but_sets_no_scale(value):
+    frame = P + 1000
+    frame.loc[[7, 50, 51, 120, 190], "x"] = value
+    with pytest.warns(ce.CausentWarning, match=f"holds {value} in 5 rows"):
+        estimate = ce.transfer_entropy(frame.x, frame.y)
+    assert estimate.value == pytest.approx(ce.transfer_entropy(P.x, P.y).value, abs=0.07)
+
+
+def test_a_trigger_keeps_its_link():
+    pulses = np.where(np.arange(200) ** 2 % 67 < 4, 5, 0.01 * P.x)
+    frame = P.assign(x=pulses, y=np.roll(pulses, 1) + P.y)
+    with pytest.warns(ce.CausentWarning, match="holds 5 in"):
+        assert [(link.source, link.target) for link in network(frame)[1]][:1] == [("x", "y")]
+
+
 def test_fill_values_among_counts_and_in_many_rows():
     rng = np.random.default_rng(0)
-    for values, share in [(rng.poisson(2, 1000), 0.03), (1013 + 5 * rng.normal(size=1000), 0.3)]:
+    for values, share in [
+        (rng.poisson(2, 1000), 0.03),
+        (rng.integers(2, size=1000), 0.1),
+        (1013 + 5 * rng.normal(size=1000), 0.4),
+    ]:
         absent = rng.random(1000) < share
         with pytest.warns(ce.CausentWarning, match="holds -999 in"):
             assert ce.entropy(np.where(absent, -999, values)).n_samples == (~absent).sum()
@@ -71,6 +91,7 @@ READINGS = {
     "a machine that is often off": lambda rng: rng.normal(900, 5, 1000) * (rng.random(1000) < 0.8),
     "a saturating sensor": lambda rng: np.minimum(rng.lognormal(0, 1, 1000), 10),
     "a rounded heavy tail": lambda rng: np.rint(rng.standard_cauchy(1000)),
+    "doses": lambda rng: rng.choice([0, 0.1, 1, 10, 100], 1000),
     "codes": lambda rng: rng.choice([1, 2, 3, 255], 1000),
     "a second regime": lambda rng: np.rint(
         rng.normal(size=1000) * 3 + 500 * (rng.random(1000) < 0.1)

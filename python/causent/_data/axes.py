@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.errors import TIME, InputError, Option, Row, warn
-from . import calendar
-from .cells import numbered
-from .clocks import Clock, clock_of, clock_of_parts, dated_clocks, every_value, kind_of, times_of
+from .._support.errors import InputError, Option
+from .clocks import Clock, clock_of_parts, every_value, kind_of
 from .frames import Field, Frame, equal, read, shared_index
+from .guess import TimeGuess, is_counter
+from .panels import read_panel
 
 
 class Axes:
@@ -35,13 +35,16 @@ class Axes:
             self.labels = [every_value(field, "has no label in", "give it one") for field in fields]
         if time is not None:
             self.clock = clock_of_parts(self._fields("time", time)[0])
-        levels = [level for level in self._index if level not in self.taken]
         if self.clock:
             self.taken |= {f for frame in frames for f in frame.fields if _counts_anyway(f)}
         else:
-            self.clock = self._guess(levels)
+            guess = TimeGuess(self.taken, self.labels if self.trials_named else [])
+            self.clock = guess.clock(frames, self._index)
         if len(self._index) > 1:
-            self._read_panel(levels, guess_trials=trials is None)
+            self.clock, levels = read_panel(self._index, self.taken, self.clock, trials is None)
+            if levels:
+                self.labels = [every_value(one, "has no label in", "give it one") for one in levels]
+                self.trials_named = self.trials_guessed = True
 
     @property
     def timed(self) -> str:
@@ -57,6 +60,7 @@ class Axes:
         names = _names(value, keys, rows)
         if names is None:
             own = read(option, value)
+            own = own if own.rows == rows else _along_level(own, self._index)
             if own.rows != rows:
                 what = "labels" if option == "trials" else "values"
                 text = f" has {own.rows} {what} for {rows} rows; give one a row, or a name"
@@ -83,113 +87,6 @@ class Axes:
         alone = {frame.fields[0] for frame in self._frames if len(frame.fields) == 1}
         self.taken |= set(fields) - alone
 
-    def _guess(self, levels: list[Field]) -> Clock | None:
-        """Return the finest time of any frame. Frames that have times of one kind must agree."""
-        indexed, found = self._clocks(levels), []
-        for frame in self._frames:
-            if clocks := self._take_clocks(frame) + (indexed if frame.index else []):
-                found.append((frame.name, self._best(clocks)))
-        for (name, one), (other_name, other) in itertools.pairwise(found):
-            _require_same_times(name, one.times, other_name, other.times)
-        self.taken |= _fields_of(indexed)
-        if found:
-            return self._best([clock for _, clock in found])
-        # Mere row numbers show which rows were dropped, where nothing else does.
-        if len(self._index) == len(levels) == 1 and levels[0].role == "level":
-            return clock_of(levels[0]) if levels[0].values.dtype.kind in "iuf" else None
-        return None
-
-    def _take_clocks(self, frame: Frame) -> list[Clock]:
-        """Return the times among a frame's columns. A name never takes its last variable."""
-        free = [field for field in frame.fields if field not in self.taken]
-        if clocks := self._clocks(free):
-            if {field for field in free if field.wanted} <= _fields_of(clocks):
-                clocks = [clock for clock in clocks if kind_of(clock.fields[0]) == "date"]
-            self.taken |= _fields_of(clocks)
-            for clock in clocks:
-                _announce(clock)
-        return clocks
-
-    def _best(self, clocks: list[Clock]) -> Clock:
-        return clocks[0] if all(c is clocks[0] for c in clocks) else max(clocks, key=self._merit)
-
-    def _clocks(self, fields: list[Field]) -> list[Clock]:
-        """Return every time that these fields give, alone or together."""
-        if not (fields := [field for field in fields if _may_be_time(field)]):
-            return []
-        fields = [f for f in fields if f.role != "variable" or kind_of(f) == "date"]
-        clocks = dated_clocks(fields)
-        used = _fields_of(clocks)
-        return clocks + [clock_of(f) for f in fields if f not in used and self._counts_time(f)]
-
-    def _counts_time(self, field: Field) -> bool:
-        """Whether durations, or numbers named like time, also run as time does."""
-        if _is_counter(field):
-            return True
-        named = calendar.is_time_name(field.key)
-        if field.role == "level":
-            named = named or calendar.unit_named(field.key) is not None
-        if not (kind_of(field) == "duration" or (named and field.values.dtype.kind in "iuf")):
-            return False
-        if field.role == "level":
-            return True
-        times = times_of(field)
-        if self._merit(Clock([], times))[1]:
-            return True
-        # The rows of named trials may come in any order, but then the trials share their times.
-        if not (named and self.trials_named):
-            return False
-        recur = len(np.unique(times)) < 0.75 * len(times)
-        return recur and joint([*self.labels, times]).max() + 1 == len(times)
-
-    def _merit(self, clock: Clock) -> tuple[bool, bool, int, bool]:
-        """Whether it is more than row numbers; whether it runs one way; how fine; whether dates.
-
-        Row numbers would hide that the true times repeat, as they do in a panel.
-        """
-        numbers = any(_is_counter(f) or str(f.key).lower() == "index" for f in clock.fields)
-        times = clock.times
-        if self.trials_named:
-            times = times[np.argsort(joint(self.labels), kind="stable")]
-        rises, falls = (
-            np.count_nonzero(c) for c in (times[1:] > times[:-1], times[1:] < times[:-1])
-        )
-        runs = max(rises, falls) > 0.74 * max(len(times) - 1, 1)
-        dated = times.dtype.kind in "Mm"
-        return dated or not numbers, bool(runs), int(rises + falls), dated
-
-    def _read_panel(self, levels: list[Field], guess_trials: bool) -> None:
-        """In an index of several levels, what is not time says whose row it is."""
-        rows = self._frames[0].rows
-        timed = any(level in self.clock.fields for level in self._index) if self.clock else False
-        levels = [f for f in levels if f not in self.taken and not self._is_time_level(f)]
-        unique = joint([level.values for level in self._index]).max() + 1 == rows
-        if unique and not timed and not any(map(self._is_time_level, self._index)):
-            counts = [level for level in levels if level.values.dtype.kind in "iuf"]
-            years = [f for f in counts if f.values.min() > 1600 and f.values.max() < 2400]
-            if counts := years or counts:
-                levels.remove(counts[-1])
-                if self.clock is None:
-                    self.clock = clock_of(counts[-1])
-                    if len(counts) > 1:
-                        text = f"the last level of numbers in {counts[-1].title} is taken for time"
-                        warn(text, "; if another is, name it with ", TIME)
-        levels = [level for level in levels if numbered(level.values).max() + 1 < rows]
-        if guess_trials and levels:
-            self.labels = [every_value(level, "has no label in", "give it one") for level in levels]
-            self.trials_named = self.trials_guessed = True
-
-    def _is_time_level(self, level: Field) -> bool:
-        return kind_of(level) == "date" or self._counts_time(level)
-
-
-def joint(labels: Sequence[Array], *, ordered: bool = False) -> Array:
-    """Number the combinations of some labels from 0."""
-    codes = numbered(labels[0], ordered=ordered)
-    for more in labels[1:]:
-        codes = numbered(codes * len(codes) + numbered(more, ordered=ordered))
-    return codes
-
 
 def _names(value: Any, keys: list[Hashable], rows: int) -> list[Hashable] | None:
     """Return the names that an option gives, or None if it holds one value a row."""
@@ -205,6 +102,18 @@ def _names(value: Any, keys: list[Hashable], rows: int) -> list[Hashable] | None
     return list(value) if named and len(set(value)) == len(value) else None
 
 
+def _along_level(own: Frame, index: list[Field]) -> Frame:
+    """Repeat a series that has a value for each label of one level, such as an epoch's times."""
+    for level in index if len(own.index) == len(own.fields) == 1 else []:
+        labels, cells = own.index[0].values, own.fields[0].components[0]
+        if level.key is not None and level.key == own.index[0].key and cells.missing is None:
+            places = {label: i for i, label in enumerate(labels.tolist())}
+            rows = [places.get(label, -1) for label in level.values.tolist()]
+            if -1 not in rows:
+                return read(own.name, cells.values[rows])
+    return own
+
+
 def _flags(fields: list[Field]) -> Array:
     values = every_value(fields[0], "has no value in", "make it true or false")
     if len(fields) > 1 or values.dtype.kind not in "biufO" or not set(values.tolist()) <= {0, 1}:
@@ -214,46 +123,6 @@ def _flags(fields: list[Field]) -> Array:
     return values.astype(bool)
 
 
-def _may_be_time(field: Field) -> bool:
-    """Plain numbers need a name, or a mark, to be time."""
-    marked = isinstance(field.key, str) or field.role == "counter"
-    single = len(field.components) == 1 and field.role != "row numbers"
-    return single and (marked or field.values.dtype.kind in "MmO")
-
-
-def _is_counter(field: Field) -> bool:
-    """Whether a field only numbers the rows."""
-    saved = field.role == "column" and field.key in calendar.SAVED_INDEX
-    return field.role == "counter" or (saved and field.values.dtype.kind in "iuf")
-
-
 def _counts_anyway(field: Field) -> bool:
     """Whether a field is no variable, even where another is the time."""
-    return _is_counter(field) or (len(field.components) == 1 and kind_of(field) == "date")
-
-
-def _fields_of(clocks: list[Clock]) -> set[Field]:
-    return {field for clock in clocks for field in clock.fields}
-
-
-def _announce(clock: Clock) -> None:
-    """Say so where a column is no variable on the strength of its name."""
-    guessed = [field for field in clock.fields if field.wanted and not kind_of(field)]
-    if guessed:
-        titles = " and ".join(field.title for field in guessed)
-        warn(
-            f"{titles} {'is' if len(guessed) == 1 else 'are'} taken for time, and left out of the "
-            "variables; to confirm or overrule that, give ",
-            TIME,
-        )
-
-
-def _require_same_times(name: str, times: Array, other_name: str, others: Array) -> None:
-    kinds = {"number" if t.dtype.kind in "iuf" else t.dtype.kind for t in (times, others)}
-    if times is not others and len(kinds) == 1 and (differ := times != others).any():
-        row = int(differ.argmax())
-        raise InputError(
-            f"{name} and {other_name} have different times: {times[row]} and {others[row]} in ",
-            Row(row),
-            "; align them, or drop the dates to pair the rows by position",
-        )
+    return is_counter(field) or (len(field.components) == 1 and kind_of(field) == "date")

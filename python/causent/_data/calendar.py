@@ -16,6 +16,12 @@ _TIME_NAME = re.compile(
     r"|(date)?times?([ _]?(stamp|index|step|point|s|ms|[(\[]\w+[)\]]))?",
     re.IGNORECASE,
 )
+_STEP_NAME = re.compile(r"wave|period|round|sample|frame|tick|f?y(ea)?r|secs?", re.IGNORECASE)
+TRIAL_NAME = re.compile(
+    r"(trial|epoch|subject|participant|session|run|rep|repeat|repetition|replicat(e|ion)|member"
+    r"|ensemble|reali[sz]ation)s?([ _]?(id|number))?",
+    re.IGNORECASE,
+)
 
 
 class _Unit(NamedTuple):
@@ -29,7 +35,7 @@ class _Unit(NamedTuple):
 
 _DAY = 86400
 _UNITS = {
-    "year": _Unit("years?|yr|yyyy", 12, 0, 1970, np.inf, ("month", "day", "week", "quarter")),
+    "year": _Unit("years?|yr|yyyy|yy", 12, 0, 1970, np.inf, ("month", "day", "week", "quarter")),
     "quarter": _Unit("quarter|qtr", 3, 0, 1, 4, ()),
     "month": _Unit("month|mon?|mth|mm", 1, 0, 1, 12, ("day",)),
     "week": _Unit("week|wk", 0, 7 * _DAY, 1, 53, ("day",)),
@@ -46,6 +52,16 @@ Parts = Sequence[tuple[str, Array]]  # a unit and its values; "date" and "durati
 def is_time_name(key: Hashable) -> bool:
     """Whether a column is named like time. T is a temperature."""
     return isinstance(key, str) and key != "T" and bool(_TIME_NAME.fullmatch(key.strip()))
+
+
+def is_step_name(key: Hashable) -> bool:
+    """Whether a column is named like a count of time, as many a variable is too."""
+    return isinstance(key, str) and bool(_STEP_NAME.fullmatch(key.strip()) or unit_named(key))
+
+
+def rises_and_falls(times: Array) -> tuple[int, int]:
+    later, earlier = times[1:], times[:-1]
+    return int(np.count_nonzero(later > earlier)), int(np.count_nonzero(later < earlier))
 
 
 def unit_named(key: Hashable) -> str | None:
@@ -66,7 +82,7 @@ def counted(unit: str, values: Array) -> Array | None:
     if values.dtype.kind not in "iuf" or unit not in _UNITS:
         return None
     whole = unit == "second" or bool((values == np.rint(values)).all())
-    least = -(10**5) if unit == "year" else _UNITS[unit].first
+    least = {"year": -(10**5), "week": 0}.get(unit, _UNITS[unit].first)
     fits = least <= values.min() and values.max() <= min(_UNITS[unit].last, 10**5)
     return values if whole and fits else None
 
@@ -87,7 +103,13 @@ def composed(parts: Parts) -> Array:
 
 def spelled_dates(times: Array) -> Array:
     """Read whole numbers like 202401, 20240131 or 2024013123 as the dates they spell, if all do."""
-    if times.dtype.kind not in "iu" or (digits := len(str(times[0]))) not in range(6, 15, 2):
+    if times.dtype.kind not in "iuf" or not 1e5 < times[0] < 1e14:
+        return times
+    if (
+        (digits := len(str(int(times[0])))) % 2
+        or (times != np.rint(times)).any()
+        or np.abs(times).max() > 1e14
+    ):
         return times
     parts, rest = [], times.astype(np.int64)
     for unit in ("month", "day", "hour", "minute", "second")[: digits // 2 - 2][::-1]:

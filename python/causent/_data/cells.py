@@ -4,6 +4,7 @@ import datetime
 import decimal
 import numbers
 import sys
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,9 +69,10 @@ def numbered(values: Array, *, ordered: bool = False) -> Array:
 
 def _stacked(name: str, values: Array) -> Array:
     try:
-        rows = [list(cell.values() if isinstance(cell, dict) else cell) for cell in values]
+        keys = list(values[0]) if isinstance(values[0], dict) else None
+        rows = [list(cell) if keys is None else [cell[key] for key in keys] for cell in values]
         table: Array = np.stack([np.array(row, object) for row in rows])
-    except (TypeError, ValueError):
+    except (LookupError, TypeError, ValueError):
         table = np.empty(0)
     if table.size == 0:
         raise TypeError(f"the cells of {name} hold sequences of different lengths, or empty ones")
@@ -113,3 +115,11 @@ def _interpreted(name: str, values: Array) -> Array:
         origin = items[0].replace(year=1970, month=1, day=1, hour=0, minute=0, second=0)
         return np.array([item - origin for item in items], "m8[us]").view("M8[us]")
     return values.astype(object)
+
+
+def joint(labels: Sequence[Array], *, ordered: bool = False) -> Array:
+    """Number the combinations of some labels from 0."""
+    codes = numbered(labels[0], ordered=ordered)
+    for more in labels[1:]:
+        codes = numbered(codes * len(codes) + numbered(more, ordered=ordered))
+    return codes

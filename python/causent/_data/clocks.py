@@ -7,7 +7,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.errors import TIME, InputError, Option, Row
 from . import calendar
-from .cells import is_text
+from .cells import is_text, joint
 from .dates import dates, durations, kind_of_texts
 from .frames import Field
 
@@ -37,8 +37,25 @@ def kind_of(field: Field) -> str | None:
     return {"M": "date", "m": "duration"}.get(field.values.dtype.kind)
 
 
+def holds_numbers(field: Field) -> bool:
+    """Whether a field holds numbers, or whole ones as text."""
+    if is_text(values := field.values):
+        return all(str(text).isdecimal() and len(text) < 19 for text in values)
+    return bool(values.dtype.kind in "iuf")
+
+
+def _past_midnight(times: Array) -> Array:
+    """Times of day that run one way go on into the next day."""
+    day = np.timedelta64(1, "D")
+    if times.max() >= day or min(calendar.rises_and_falls(times)) > 0.1 * len(times):
+        return times
+    return np.asarray(times - day * np.r_[0, np.rint(np.diff(times) / day).cumsum().astype(int)])
+
+
 def times_of(field: Field) -> Array:
     values: Array = field.values
+    if is_text(values) and holds_numbers(field) and not field.date_format:
+        return values.astype(np.int64)
     if field.date_format or is_text(values):
         if kind_of(field) == "duration":
             return durations(field.title, values)
@@ -52,7 +69,9 @@ def times_of(field: Field) -> Array:
 
 def clock_of(field: Field) -> Clock:
     every_value(field, "lacks the time of", "drop that row")
-    return Clock([field], calendar.spelled_dates(times_of(field)))
+    times = calendar.spelled_dates(times_of(field))
+    of_day = times.dtype.kind == "m" and is_text(field.values)
+    return Clock([field], _past_midnight(times) if of_day else times)
 
 
 def clock_of_parts(fields: list[Field]) -> Clock:
@@ -63,7 +82,7 @@ def clock_of_parts(fields: list[Field]) -> Clock:
     for field in fields:
         times = every_value(field, "lacks the time of", "drop that row")
         if kind_of(field) or not (parts or calendar.unit_named(field.key) or is_text(times)):
-            times = clock_of(field).times
+            times = calendar.spelled_dates(times_of(field))
         if times.dtype.kind in "Mm":
             parts.append(("date" if times.dtype.kind == "M" else "duration", times))
             continue
@@ -80,15 +99,21 @@ def clock_of_parts(fields: list[Field]) -> Clock:
     return Clock(fields, calendar.composed(parts))
 
 
-def dated_clocks(fields: list[Field]) -> list[Clock]:
-    """Return each column of dates, with any time of day, and a year with its finer parts."""
+def dated_clocks(clocks: list[Clock], fields: list[Field], labels: list[Array]) -> list[Clock]:
+    """Join each of some clocks, and a year or a day among `fields`, with their finer parts."""
     units = _units(fields)
-    clocks = [_refined(clock_of(field), units) for field in fields if kind_of(field) == "date"]
-    if len(chain := _chain("year", units)) > 1:
-        times = calendar.composed([(unit, _part(unit, units[unit])) for unit in chain])
-        named = dict.fromkeys([*chain, "quarter", "week"])  # those two only repeat the others
-        clocks.append(Clock([units[unit] for unit in named if unit in units], times))
-    return clocks
+    if not units:
+        return clocks
+    found = []
+    for clock in clocks:
+        unit = "date" if clock.times.dtype.kind == "M" else calendar.unit_named(clock.fields[0].key)
+        found.append(_refined(clock, [(unit, clock.times)], units, labels) if unit else clock)
+    for unit in [unit for unit in ("year", "day") if unit in units][:1]:
+        coarse = Clock([units[unit]], _part(unit, units[unit]))
+        if (clock := _refined(coarse, [(unit, coarse.times)], units, labels)) is not coarse:
+            implied = [units[u] for u in ("quarter", "month", "week") if u in units]
+            found.append(Clock(list(dict.fromkeys(clock.fields + implied)), clock.times))
+    return found
 
 
 def _units(fields: list[Field]) -> dict[str, Field]:
@@ -103,23 +128,23 @@ def _units(fields: list[Field]) -> dict[str, Field]:
     return units
 
 
-def _chain(unit: str, units: dict[str, Field]) -> list[str]:
-    """Return a unit and each next finer one, for as long as there is a field for it."""
-    finer = next((one for one in calendar.finer_units(unit) if one in units), None)
-    rest = _chain(finer, units) if finer else []
-    return [unit, *rest] if unit in units or unit == "date" else []
-
-
 def _part(unit: str, field: Field) -> Any:
     values = every_value(field, "lacks the time of", "drop that row")
     return times_of(field) if unit == "duration" else calendar.counted(unit, values)
 
 
-def _refined(clock: Clock, units: dict[str, Field]) -> Clock:
-    """Add the time of day to a date, if that tells more rows apart."""
-    chain = _chain("date", units)[1:]
-    if not chain or (distinct := len(np.unique(clock.times))) > 0.9 * len(clock.times):
-        return clock
-    times = calendar.composed([("date", clock.times), *((u, _part(u, units[u])) for u in chain)])
-    finer = Clock([*clock.fields, *map(units.__getitem__, chain)], times)
-    return finer if len(np.unique(times)) > distinct else clock
+def _refined(
+    clock: Clock, parts: calendar.Parts, units: dict[str, Field], labels: list[Array]
+) -> Clock:
+    """Add finer parts to a time for as long as it repeats within trials, and they mend that."""
+
+    def distinct(one: Clock) -> int:
+        return int(joint([*labels, one.times]).max()) + 1
+
+    options = [clock]
+    if distinct(clock) <= 0.9 * len(clock.times):
+        for unit in filter(units.__contains__, calendar.finer_units(parts[-1][0])):
+            more = [*parts, (unit, _part(unit, units[unit]))]
+            finer = Clock([*clock.fields, units[unit]], calendar.composed(more))
+            options.append(_refined(finer, more, units, labels))
+    return max(options, key=distinct)

@@ -1,7 +1,7 @@
 """A variable's cells as a column of numbers, with labels numbered and fill values found."""
 
-import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from .._support.arrays import Array
 from .._support.errors import DROP, OMIT, InputError, Row, warn
 from .cells import Cells, is_text, numbered
 from .dates import durations, kind_of_texts
+from .fill_values import far_values
 
 MOST_SYMBOLS = 16
 
@@ -18,9 +19,6 @@ MOST_SYMBOLS = 16
 _DRESSED_NUMBER = re.compile(
     r"(?:\W*|[A-Z]{1,3}[$ ](?=\W*\d+[.,]\d))(\d[\d.,/:' -]*)(?:\D.{0,11})?"
 )
-# A fill value lies so many interquartile ranges from the rest: over ten standard deviations.
-_FAR = 8
-_MOST_FILL_VALUES = 3  # more are a second regime
 
 
 @dataclass(eq=False)
@@ -32,6 +30,7 @@ class Column:
     extent: tuple[float, float]  # the least and the greatest value
     missing: Array | None = None
     labels: bool = False
+    far: Sequence[float] = ()  # values that recur far from all others, and so set no scale
 
     @property
     def present(self) -> Array:
@@ -68,7 +67,7 @@ class Column:
             values, recorded = np.full(length, np.nan), values
             values[places] = recorded
         missing = None if places is None and self.missing is None else np.isnan(values)
-        return Column(self.name, values, self.extent, missing, self.labels)
+        return Column(self.name, values, self.extent, missing, self.labels, self.far)
 
 
 def column_of(name: str, cells: Cells, omit: bool) -> Column:
@@ -99,14 +98,15 @@ def column_of(name: str, cells: Cells, omit: bool) -> Column:
             " to drop the rows that need it",
         )
     column = _column(name, values, missing, labels)
-    if fills := _fill_values(column):
-        filled = np.isin(column.values, fills)
-        warn(
-            f"{name} holds {' and '.join(f'{fill:.9g}' for fill in fills)} in {filled.sum()} rows, "
-            "far from all its other values, so those rows count as missing. If that is a true "
-            "reading, give it a column of its own, of 0 and 1"
-        )
+    codes, strays = ([], []) if labels else far_values(column.present, column.extent)
+    if codes:
+        filled = np.isin(column.values, codes)
+        warn(_far_message(name, codes, filled), ", so those rows count as missing")
         column = _column(name, values, filled if missing is None else filled | missing, labels)
+    if strays:
+        column.far = strays
+        text = _far_message(name, strays, np.isin(column.values, strays))
+        warn(text, "; if that marks missing values, replace it with NaN and pass ", OMIT)
     if max(-column.extent[0], column.extent[1]) >= 1e150:
         raise InputError(
             f"{name} is infinite, or beyond 1e150, in ",
@@ -160,28 +160,6 @@ def _require_labels(name: str, values: Array) -> None:
         )
 
 
-def _fill_values(column: Column) -> list[float]:
-    """Return the values that recur, far from all the others, as a logger's -9999 does."""
-    (low, high), present = column.extent, column.present
-    if column.labels or (present.dtype.kind != "f" and high - low <= 2 * _FAR):
-        return []
-    if math.isinf(low) or math.isinf(high):
-        return []
-    if np.count_nonzero(present == low) < 2 and np.count_nonzero(present == high) < 2:
-        return []
-    # Among the distinct values, a fill value counts once and cannot move the quartiles.
-    values, counts = np.unique(present.astype(float), return_counts=True)
-    if len(values) < 3:
-        return []
-    quarter = -(-(len(values) - 1) // 4)
-    first, third = values[quarter], values[-1 - quarter]
-    reach = _FAR * max(third - first, np.diff(values).min())
-    near = (values >= first - reach) & (values <= third + reach)
-    # Zero is also the reading of a thing that is off, and one of a few codes may be any number.
-    meant = (values == 0) | (len(values) <= MOST_SYMBOLS)
-    suspect = ~near & (counts > 1) & (counts < np.where(meant, 0.05, 0.5) * len(present))
-    if np.count_nonzero(suspect) > _MOST_FILL_VALUES:
-        return []
-    # A heavy tail has far values too, but no wide emptiness around them.
-    room = max(reach, np.ptp(values[near]))
-    return [v for v in values[suspect].tolist() if np.abs(values[~suspect] - v).min() > room]
+def _far_message(name: str, values: list[float], rows: Array) -> str:
+    listed = " and ".join(f"{value:.9g}" for value in values)
+    return f"{name} holds {listed} in {rows.sum()} rows, far from all its other values"

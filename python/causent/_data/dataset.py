@@ -39,7 +39,7 @@ class Dataset:
         self, frames: Sequence[Frame], options: RowOptions, span: int, ordered: bool = False
     ) -> None:
         omit = choice("nan_policy", options.nan_policy, ["raise", "omit"]) == "omit"
-        self.rows, self._span = frames[0].rows, span
+        self.frames, self.rows, self._span = frames, frames[0].rows, span
         for frame in frames:
             if frame.rows != self.rows:
                 raise ValueError(

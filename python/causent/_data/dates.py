@@ -11,13 +11,14 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.errors import DROP, InputError, Option, Row
 from .._support.optional import optional
-from .calendar import MONTHS, composed, counted
+from .calendar import MONTHS, composed, counted, rises_and_falls
 
 _MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _CLOCK = r"(?P<h>\d+):(?P<m>\d\d)(?::(?P<s>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)?"
+_YEAR = r"(?:1[6-9]|2[0-3])\d\d"
 _DAY = (
-    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}[-/](?:0?[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])[-/]\d{{4}}"
-    rf"|[0-3]?\d(?:[-/]|\. ?)[0-3]?\d(?:[-/]|\. ?)(?:\d{{4}}|\d\d)|\d{{8}}(?=[t ]\d)"
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|{_YEAR}[-/](?:0?[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])[-/]{_YEAR}"
+    rf"|\d?\d(?:[-/]|\. ?)[0-3]?\d(?:[-/]|\. ?)(?:\d{{4}}|\d\d)|\d{{8}}(?=[t ]\d)"
     rf"|\d{{1,4}}\.?[-/ ]?{_MONTH}(?:[-/ ]?\d{{2,4}})?|{_MONTH}[-/ ](?:\d\d?,?[-/ ])?\d{{2,4}}"
 )
 _DATE = re.compile(
@@ -34,14 +35,18 @@ _PERIODS = [
     )
 ]
 _TIME_OF_DAY = re.compile(_CLOCK, re.IGNORECASE)
-_ISO = re.compile(r"\d{4}-\d\d(-\d\d([ T][\d:.]+(?P<zone>Z|[+-]\d\d:?\d\d)?)?)?")
+_ISO = re.compile(r"\d{4}-(0[1-9]|1[0-2])(-\d\d([ T][\d:.]+(?P<zone>Z|[+-]\d\d:?\d\d)?)?)?")
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 _FORMAT = Option("date_format", ..., "the column as dates, as pandas.to_datetime makes them")
 
 
 def kind_of_text(text: str) -> str | None:
     """Return "date" or "duration", if the text looks like one."""
-    if _DATE.fullmatch(text) or any(period.fullmatch(text) for period in _PERIODS):
+    if (
+        _ISO.fullmatch(text)
+        or _DATE.fullmatch(text)
+        or any(period.fullmatch(text) for period in _PERIODS)
+    ):
         return "date"
     return "duration" if _TIME_OF_DAY.fullmatch(text) else None
 
@@ -83,25 +88,26 @@ def dates(title: str, texts: Array, form: str | None = None) -> Array:
             if iso["zone"]:
                 since = [datetime.datetime.fromisoformat(text) - _EPOCH for text in texts]
                 return np.rint([1e6 * one.total_seconds() for one in since]).astype("M8[us]")
-            if not np.isnat(times := texts.astype("M8[us]")).any():
+            if not np.isnat(times := texts.astype("M8")).any():
                 return times
     if not form and (period := next((p for p in _PERIODS if p.fullmatch(first)), None)):
         return _periods(title, texts, period)
 
     texts = np.array([str(text).strip() for text in texts], object)
-    same = form or _format(first, True) == _format(first, False)
-    readings = [
-        _reading(texts, form, day_first) for day_first in ([True] if same else [True, False])
-    ]
+    orders = {form or _format(first, order): order for order in ("dmy", "mdy", "ymd")}
+    readings = [_reading(texts, form, order) for order in orders.values()]
     unread = min(map(np.isnat, readings), key=np.count_nonzero)
     if unread.any():
         _refuse(title, texts, int(unread.argmax()), "is not a date like the others")
     readings = [times for times in readings if not np.isnat(times).any()]
-    readings = [times for times in readings if _one_way(times)] or readings
-    if (differ := readings[0] != readings[-1]).any():
-        row = int(differ.argmax())
-        one, other = (times[row].astype("M8[D]") for times in readings)
-        _refuse(title, texts, row, f"may be {one} or {other}")
+    # A wrong reading turns back again and again.
+    turns = [min(rises_and_falls(times)) for times in readings]
+    readings = [times for times, n in zip(readings, turns, strict=True) if n <= 2 * min(turns)]
+    for others in readings[1:]:
+        if (differ := readings[0] != others).any():
+            row = int(differ.argmax())
+            one, other = (times[row].astype("M8[D]") for times in (readings[0], others))
+            _refuse(title, texts, row, f"may be {one} or {other}")
     return readings[0]
 
 
@@ -109,10 +115,6 @@ def _refuse(title: str, texts: Array, row: int, fault: str) -> NoReturn:
     raise InputError(
         f"{texts[row]!r} in ", Row(row), f" of {title} {fault}; give ", _FORMAT, ", or ", DROP
     )
-
-
-def _one_way(times: Array) -> bool:
-    return bool((times[1:] >= times[:-1]).all() or (times[1:] <= times[:-1]).all())
 
 
 def _periods(title: str, texts: Array, period: re.Pattern[str]) -> Array:
@@ -128,10 +130,10 @@ def _periods(title: str, texts: Array, period: re.Pattern[str]) -> Array:
     return composed([("year", numbers[0]), (unit, numbers[1])])
 
 
-def _reading(texts: Array, form: str | None, day_first: bool) -> Array:
+def _reading(texts: Array, form: str | None, order: str) -> Array:
     """Let pandas read the cells, a layout at a time. NaT marks those from the first that fails."""
     times, left = np.full(len(texts), "NaT", "M8[us]"), np.arange(len(texts))
-    while len(left) and (layout := form or _format(texts[left[0]], day_first)):
+    while len(left) and (layout := form or _format(texts[left[0]], order)):
         read = optional("pandas").to_datetime(texts[left], format=layout, utc=True, errors="coerce")
         times[left] = read.tz_localize(None).to_numpy()
         if "%y" in layout and not read.isna().all():
@@ -151,8 +153,8 @@ def _in_one_century(times: Array) -> Array:
     return np.where(late, months - np.timedelta64(100, "Y") + (times - months), times)
 
 
-def _format(text: str, day_first: bool) -> str | None:
-    """Return the `strptime` format of a date. In Jan-01, `day_first` makes the number a day."""
+def _format(text: str, order: str) -> str | None:
+    """Return the `strptime` format of a date. Where it leaves a choice, `order` decides."""
     if not (match := _DATE.fullmatch(text)):
         return None
     words = re.findall(r"\d+|[a-zA-Z]+", match["day"])
@@ -163,14 +165,17 @@ def _format(text: str, day_first: bool) -> str | None:
         for word in words
     ]
     named = any(word.isalpha() for word in words)
-    if len(words) == 2:
-        free = ["%m"] if not named else ["%d"] if day_first else ["%y"]
-    elif named:
-        free = ["%d", "%y"]
-    elif fixed[0] == "%Y" or not (day_first or "." in match["day"]):  # 1.2.2024 is 1 February
-        free = ["%m", "%d", "%y"]
+    if len(words) == 2:  # Jan-01 has a day or a year
+        free = ["%m"] if not named else ["%d"] if order == "dmy" else ["%y"]
     else:
-        free = ["%d", "%m", "%y"]
+        if fixed[0] == "%Y":
+            order = "ymd"
+        elif ("%Y" in fixed and order == "ymd") or fixed[0] in ("%b", "%B"):
+            order = "mdy"
+        if order == "mdy" and "." in match["day"]:  # 1.2.2024 is 1 February
+            order = "dmy"
+        settled = "m" * named + "y" * ("%Y" in fixed)
+        free = [f"%{letter}" for letter in order if letter not in settled]
     codes = iter([code or free.pop(0) for code in fixed])
     layout = re.sub(r"\d+|[a-zA-Z]+", lambda _: next(codes), match["day"])
     if weekday := match["weekday"]:

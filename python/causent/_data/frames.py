@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .._support.limits import MOST_ROWS
-from .._support.memory import require_memory
+from .._support.memory import BATCH, require_memory
 from .._support.optional import is_a
 from .cells import Cells, components
 
@@ -46,6 +46,9 @@ def read(name: str, data: Any, time: Any = None, trials: Any = None) -> Frame:
     """Read one argument. `time` and `trials` matter only where they name an xarray's dimensions."""
     if isinstance(data, Frame):
         return data
+    if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
+        keys = dict.fromkeys(key for row in data for key in row)
+        data = {key: [row.get(key) for row in data] for key in keys}
     if isinstance(data, (np.ndarray, list, tuple, range)):
         return _of_array(name, data)
     if isinstance(data, dict):
@@ -132,6 +135,8 @@ def _components(title: str, series: Any) -> list[Cells]:
     if isinstance(series, np.ndarray):
         return components(title, series)
     native = series.to_native()
+    if getattr(getattr(native, "type", None), "extension_name", None) == "pandas.period":
+        native = native.to_pandas()
     if isinstance(dtype := getattr(native, "dtype", None), np.dtype):
         return components(title, np.asarray(native))
     if is_a(dtype, "pandas", "PeriodDtype"):
@@ -188,6 +193,13 @@ def _of_library(name: str, data: Any) -> Frame:
 
 
 def _of_array(name: str, data: Any) -> Frame:
+    if (
+        type(data) is np.ndarray
+        and data.ndim == 1
+        and data.dtype.kind in "biuf"
+        and 0 < len(data) < BATCH
+    ):
+        return Frame(name, [Field(0, name, components(name, data))])  # what follows, but quicker
     try:
         array = data if isinstance(data, np.ma.MaskedArray) else np.asarray(data)
     except ValueError:

@@ -9,13 +9,8 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.errors import TIME, TRIALS, InputError
-from .calendar import is_time_name
+from .calendar import TRIAL_NAME, is_time_name
 
-_TRIAL_NAME = re.compile(
-    r"(trial|epoch|subject|participant|session|run|rep|repeat|repetition|replicat(e|ion)|member"
-    r"|ensemble|reali[sz]ation)s?([ _]?(id|number))?",
-    re.IGNORECASE,
-)
 _COMPONENT_NAME = re.compile(r"(component|coord|coordinate|state|dim|d|axis|xyz)s?", re.IGNORECASE)
 
 Named = list[tuple[Hashable, Array]]
@@ -29,7 +24,7 @@ def flattened(name: str, data: Any, time: Any, trials: Any) -> tuple[Named, Name
     clock = _time_dimension(data, arrays, time)
     arrays = {key: array for key, array in arrays.items() if clock in array.dims}
     groups = [d for d in _dimensions(data, trials) if d != clock]
-    groups = groups or [d for d in data.dims if d != clock and _TRIAL_NAME.fullmatch(str(d))]
+    groups = groups or [d for d in data.dims if d != clock and TRIAL_NAME.fullmatch(str(d))]
     shared = [d for d in data.dims if d != clock and all(d in a.dims for a in arrays.values())]
     if not groups and len(arrays) > 1 and len(shared) == 1:
         groups = shared  # several variables at each of several places: a panel
@@ -60,6 +55,8 @@ def flattened(name: str, data: Any, time: Any, trials: Any) -> tuple[Named, Name
             parts = (key, *label) if len(arrays) > 1 or not label else label
             columns.append((parts[0] if len(parts) == 1 else parts, values[:, j]))
 
+    # Epochs may share a label, such as their condition, and are separate all the same.
+    data = data.drop_vars([d for d in groups if not data.get_index(d).is_unique])
     levels = [(d, down(data[d])) for d in sizes if groups or d in data.coords]
     others = [
         (key, down(coordinate))
@@ -80,7 +77,7 @@ def _time_dimension(data: Any, arrays: dict[Hashable, Any], time: Any) -> Hashab
     every = list(dict.fromkeys(dimension for array in arrays.values() for dimension in array.dims))
     dated = [d for d in every if d in data.coords and _holds_times(data[d].values)]
     named = [d for d in every if is_time_name(d)]
-    untitled = [d for d in every if not _TRIAL_NAME.fullmatch(str(d))]
+    untitled = [d for d in every if not TRIAL_NAME.fullmatch(str(d))]
     found = _dimensions(data, time) or named or dated or untitled
     if found is untitled and len(found) > 1:
         # Time is the longest dimension, and the first, as in an array; or else it is unclear.

@@ -1,6 +1,5 @@
 """The variables of a table that can take part in a network, and warnings about the rest."""
 
-import itertools
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -10,14 +9,12 @@ from .._support.errors import DROP, TIME, TRIALS, InputError, warn
 from .._support.limits import MOST_VARIABLES
 from .._support.memory import batches
 from .._support.threads import serial_blas
-from .axes import joint
 from .columns import Column
 from .dataset import Dataset
+from .panels import PIVOT, require_no_keys
 from .timeline import Timeline
 
 _SYNCHRONY = 1 - 1e-9
-_PIVOT = "If each row holds one variable's value, pivot the table to a column for each variable"
-_MOST_KEYS = 8  # columns that may tell whose row it is; they come first in a table
 
 
 def live_variables(dataset: Dataset) -> dict[Hashable, tuple[Column, ...]]:
@@ -32,7 +29,7 @@ def live_variables(dataset: Dataset) -> dict[Hashable, tuple[Column, ...]]:
     live = {
         name: kept
         for name, columns in table.variables.items()
-        if (kept := tuple(c for c in columns if not (c.constant or _is_ramp(c, timeline))))
+        if (kept := tuple(c for c in columns if _is_live(c, timeline)))
     }
     _warn_of_twins([(name, column) for name, columns in live.items() for column in columns])
     return live
@@ -43,31 +40,24 @@ def require_one_row_a_step(dataset: Dataset) -> None:
     table, axes = dataset.tables[0], dataset.axes
     if axes.trials_guessed and len(dataset.columns) == 1:
         raise InputError(
-            f"{table.name} has one column, and an index of several levels. {_PIVOT}. If the other "
+            f"{table.name} has one column, and an index of several levels. {PIVOT}. If the other "
             "level labels separate recordings of one variable, name it with ",
             TRIALS,
         )
-    if axes.labels or axes.time_given or (axes.clock and axes.clock.times.dtype.kind == "M"):
+    if axes.time_given or (axes.labels and (axes.clock or not axes.trials_named)):
         return
-    # Measurements that each repeat would also repeat together, unless they index the rows.
-    rows = dataset.rows
-    counts = {
-        column: len(np.unique(column.present))
-        for column in table.columns[:_MOST_KEYS]
-        if len(column.present) == rows
-    }
-    keys = [column for column, count in counts.items() if 2 * count <= rows]
-    for one, other in itertools.combinations(keys, 2):
-        # By chance, no two of n rows would share one of so many cells once in exp(n^2 / 2 cells).
-        cells = counts[one] * counts[other]
-        if rows <= cells < rows**2 / 30 and joint([one.present, other.present]).max() + 1 == rows:
+    if not axes.clock or axes.clock.times.dtype.kind != "M":
+        require_no_keys([f for f in dataset.frames[0].fields if f not in axes.taken], axes.labels)
+    for column in [] if axes.clock else table.columns:
+        if np.diff(column.values[:2].astype(float)).sum() == -1 and _is_ramp(
+            column, dataset.timeline
+        ):
             raise InputError(
-                f"{one.name} and {other.name} together tell the rows apart, so they are no "
-                "variables. Name the one or both that give the time with ",
+                f"{column.name} counts down, as time does in rows that are newest first. If it is "
+                "time, name it with ",
                 TIME,
-                ", and one that labels separate recordings with ",
-                TRIALS,
-                f". {_PIVOT}",
+                "; otherwise ",
+                DROP,
             )
 
 
@@ -90,14 +80,18 @@ def _is_ramp(column: Column, timeline: Timeline) -> bool:
         steps = np.diff(column.values[:rows].astype(float))
         return is_even(steps[np.diff(timeline.times[:rows]) == 1])
 
-    if column.labels or not (even(256) and even(timeline.length)):
-        return False
+    return not column.labels and even(256) and even(timeline.length)
+
+
+def _is_live(column: Column, timeline: Timeline) -> bool:
+    if column.constant or not _is_ramp(column, timeline):
+        return not column.constant
     warn(
         f"{column.name} changes by the same amount every row, so it is taken for time and gets no "
         "links; ",
         DROP,
     )
-    return True
+    return False
 
 
 def _warn_of_twins(columns: list[tuple[Hashable, Column]]) -> None:

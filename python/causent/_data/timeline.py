@@ -9,7 +9,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.errors import TIME, TRIALS, InputError, Part, Row
 from .._support.memory import require_memory
-from .axes import Axes, joint
+from .axes import Axes
+from .cells import joint
+from .panels import PIVOT
 
 # Ascending row numbers. A range spares long unbroken series an array.
 Rows = Array | range
@@ -116,7 +118,8 @@ def _sorted(axes: Axes, rows: int, runs: Array) -> tuple[Array | None, Array]:
         return None, runs
     order = np.lexsort([trial] if times is None else [times, trial])
     starts = np.flatnonzero(np.diff(trial[order], prepend=-1))
-    recordings = in_order and np.median(np.diff(runs, append=rows)) > 2
+    # Interleaved rows make runs of one, which no recording is.
+    recordings = in_order and np.mean(np.diff(runs, append=rows) == 1) < 0.25
     if recordings and (times is None or _stalled(times[order], starts, strictly=True) is not None):
         return None, runs
     return order, starts
@@ -141,8 +144,9 @@ def _stalled(times: Array, starts: Array, strictly: bool) -> int | None:
 
 def _out_of_order(axes: Axes, times: Array, row: int, given_row: int) -> InputError:
     assert axes.clock
+    pair = times[row - 1 : row + 1]
     before, now = (
-        str(t).removesuffix("000").removesuffix(".000") for t in times[row - 1 : row + 1]
+        pair.astype(f"{kind}8[us]").tolist() if (kind := pair.dtype.kind) in "Mm" else pair
     )
     title = " and ".join(field.title for field in axes.clock.fields)
     fault = (
@@ -151,10 +155,9 @@ def _out_of_order(axes: Axes, times: Array, row: int, given_row: int) -> InputEr
         f" of {title} is at {now}, after {before}. ",
     )
     sort: tuple[Part, ...] = "Sort the rows, or have them sorted by naming their time with ", TIME
-    pivot = ("If each row holds one variable's value, pivot the table to a column for each",)
     return InputError(
         *fault,
-        *(sort if len(np.unique(times)) > 0.9 * len(times) else pivot),
+        *(sort if len(np.unique(times)) > 0.9 * len(times) else [PIVOT]),
         ". If the rows are of several recordings, name the column that tells them apart with ",
         TRIALS,
         ". If this is not their time, or only a part of it, give ",

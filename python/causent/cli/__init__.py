@@ -12,7 +12,11 @@ from ._parser import UsageError, parser
 
 __all__ = ["main"]
 
-_SPELLINGS = {"rng": "--seed", "exclude": "leave it out with --exclude"}
+_SPELLINGS = {
+    "rng": "--seed",
+    "exclude": "leave it out with --exclude",
+    "date_format": "--date-format, or --skip-footer for totals",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._data.calendar import SAVED_INDEX, is_time_name, unit_named
+from .._data.calendar import SAVED_INDEX, is_step_name, is_time_name, spelled_dates
 from .._data.clocks import kind_of
 from .._data.dates import kind_of_texts
 from .._data.frames import Field, Frame, read
@@ -18,6 +18,10 @@ from .._support.errors import InputError, Option, Row, warn
 from .._support.optional import optional
 from ._layout import MISSING, NO_NUMBER, NUMBER
 from ._reading import is_numeric, read_file
+
+_TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1"], 1) | dict.fromkeys(
+    ["false", "f", "no", "n", "0"], 0
+)
 
 
 class Sheet:
@@ -87,7 +91,7 @@ class Sheet:
             )
             column = pandas.Series(cells[codes], column.index, object, name)
             if option == "where":
-                column = column.str.lower().map({"true": 1, "false": 0, "1": 1, "0": 0})
+                column = column.str.lower().map(lambda word: _TRUTHS.get(word, word), "ignore")
             elif numeric:
                 column = self._numbers(column, needed or bool(option))
             elif needed:
@@ -129,8 +133,10 @@ class Sheet:
             if field.role == "column" and field.values.dtype.kind in "iuf":
                 steps = np.diff(field.values.astype(float))[inside].ravel()
                 field.role = "counter" if is_even(steps) or field.key in SAVED_INDEX else "column"
-                if field.role == "counter" or is_time_name(field.key) or unit_named(field.key):
+                if field.role == "counter" or is_time_name(field.key):
                     timed = True
+                elif is_step_name(field.key) or spelled_dates(field.values).dtype.kind == "M":
+                    timed = timed or bool((steps > 0).all() or (steps < 0).all())
                 elif len(steps) >= 12 and steps.any() and field.key in used:  # not by chance
                     rising[field.key] = (
                         steps if field.values[-1] > field.values[0] or trials else -steps

@@ -80,8 +80,10 @@ def find_layout(text: str, sep: str | None, header: int | None, footer: int) -> 
     if header is None:
         header, first = _header(head, first, width)
     names = head[header] if header else _commented_names(lines[first - 1], sep, width)
-    if skipped := [n for n in head if header < n < first]:
-        warn(f"lines {skipped[0]} to {skipped[-1]} come before the data, and are left out")
+    if names and re.match(r"#\w", names[0]) and "#" not in "".join(names[1:]):
+        names[0] = names[0][1:]
+    if any(header < n < first for n in head):
+        warn(f"what lies between the header and line {first} is no data, and is left out")
     last = len(lines) - 1  # notes, such as a source, may follow a table of several columns
     while (
         width > 1
@@ -92,8 +94,8 @@ def find_layout(text: str, sep: str | None, header: int | None, footer: int) -> 
     if kept[last + 1 :].any():
         warn(f"the text after line {last} is no part of the table, and is left out")
     kept[:first] = kept[last + 1 :] = False
-    if len(names) == width - 1 and head[first][0] == "1" and head[max(head)][0].isdecimal():
-        names = ["", *names]  # R leaves out the corner above its row numbers
+    if len(names) == width - 1 and (head[first][0] == "1" or lines[first][0] == '"'):
+        names = ["", *names]  # R leaves out the corner above its row names
     if 0 < len(names) < width:
         raise ValueError(
             f"the header names {len(names)} columns, but the rows have {width}; name every "
@@ -188,5 +190,6 @@ def _commented_names(line: str, sep: str, width: int) -> list[str]:
     """Return the names in a comment straight above the data, where `numpy.savetxt` puts them."""
     if not line.lstrip().startswith("#" if sep == SPACE else ("#", "%")):
         return []
-    names = cells(line if line.startswith("# of ") else line.lstrip("# "), sep)
+    counts = line.startswith("# of ") or line.count("#") > 1  # then the mark means "number"
+    names = cells(line if counts else line.lstrip("# "), sep)
     return names if len(names) == width else []

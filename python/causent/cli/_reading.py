@@ -31,6 +31,7 @@ Contents = tuple[Any, str, Array | None]
 
 def read_file(args: Namespace) -> Contents:
     pandas, file, suffix = optional("pandas"), args.file, Path(args.file).suffix.lower()
+    suffix = ".xlsx" if suffix == ".xlsm" else suffix
     if suffix in _OTHER_FORMATS:
         raise ValueError(f"{suffix} files are not read; save it as CSV, .xlsx, .npy or Parquet")
     if args.sheet and suffix != ".xlsx":

@@ -34,6 +34,8 @@ class Estimator(ABC):
 
     def encode(self, column: Column) -> Array:
         """Transform a whole series, before it is embedded."""
+        if column.far:
+            return np.asarray((column.values - np.median(column.present)) / _spread(column))
         return _core.standardize(column.values, True)[0][:, 0]
 
     def encode_all(self, columns: Sequence[Column]) -> dict[Column, Array]:
@@ -46,7 +48,7 @@ class Estimator(ABC):
 
     def log_unit(self, column: Column) -> float:
         """The entropy that `encode` takes out of a column."""
-        return float(np.log(_core.standardize(column.values, True)[1][0]))
+        return float(np.log(_spread(column)))
 
     def advise(self, x: Array, y: Array, z: Array, states: float) -> None:
         """Warn if the estimate on these tables, of at most so many joint states, says little."""
@@ -76,3 +78,9 @@ class Estimator(ABC):
                 f"{column.name} holds labels, but {type(self).__name__} needs numbers; "
                 "use the default estimator"
             )
+
+
+def _spread(column: Column) -> float:
+    """Return the standard deviation, past any spikes and any values that recur far away."""
+    values = column.values[~np.isin(column.values, column.far)] if column.far else column.values
+    return float(_core.standardize(values, True)[1][0])
