@@ -66,6 +66,7 @@ def test_a_level_that_changes_within_a_trial_does_not_cut_it():
     days = pd.date_range("2020", periods=300)
     with pytest.warns(ce.CausentWarning, match="passed over.*trials="):
         assert network(pair().set_index([days, days.day_name()])) == network(pair())
+    assert network(PANEL.drop(columns="year").set_index("firm")) == EXPECTED
     assert network(PANEL[["x", "y"]].set_index([days, PANEL.firm])) == EXPECTED
 
 

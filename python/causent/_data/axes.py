@@ -8,6 +8,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.errors import InputError, Option
+from .cells import is_text
 from .clocks import Clock, clock_of_parts, every_value, kind_of
 from .frames import Field, Frame, equal, read, shared_index
 from .guess import TimeGuess, is_counter
@@ -40,7 +41,7 @@ class Axes:
         else:
             guess = TimeGuess(self.taken, self.labels if self.trials_named else [])
             self.clock = guess.clock(frames, self._index)
-        if len(self._index) > 1:
+        if len(self._index) > 1 or any(is_text(level.values) for level in self._index):
             self.clock, levels = read_panel(self._index, self.taken, self.clock, trials is None)
             if levels:
                 self.labels = [every_value(one, "has no label in", "give it one") for one in levels]

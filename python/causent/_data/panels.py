@@ -29,7 +29,7 @@ def read_panel(
     rows = len(index[0].values)
     levels = [level for level in index if level not in taken and not is_time_level(level)]
     timed = any(is_time_level(f) or (clock and f in clock.fields) for f in index)
-    if not timed and _distinct(index) == rows:  # then one level counts the steps
+    if len(index) > 1 and not timed and _distinct(index) == rows:  # then one level counts the steps
         counts = list(filter(holds_numbers, levels))
         if counts := list(filter(_holds_years, counts)) or counts:
             levels.remove(counts[-1])
@@ -39,11 +39,11 @@ def read_panel(
             clock = clock or clock_of(counts[-1])
     if not find_trials:
         return clock, []
+    levels = [level for level in levels if _distinct([level]) < rows]
     if clock is None:
-        return None, [level for level in levels if _distinct([level]) < rows]
+        return None, levels if len(index) > 1 else _blocks(levels)
 
     # The fewest levels that tell apart the rows of one time. The rest may change within a trial.
-    levels = [level for level in levels if _distinct([level]) < rows]
     subsets = (list(s) for n in range(len(levels) + 1) for s in itertools.combinations(levels, n))
     needed = next((s for s in subsets if _distinct(s, clock.times) == rows), levels)
     if _holds_years(clock.fields[0]) and len(clock.fields) == 1:
@@ -55,14 +55,16 @@ def read_panel(
                 TRIALS,
                 ". Levels named year and month, or year and quarter, need neither",
             )
-    if needed:
-        return clock, needed
-    # No time repeats. Recordings that follow one another are still trials.
+    return clock, needed or _blocks(levels)
+
+
+def _blocks(levels: list[Field]) -> list[Field]:
+    """Where no time repeats, recordings that follow one another are still trials."""
     blocks = [f for f in levels if np.count_nonzero(f.values[1:] != f.values[:-1]) < _distinct([f])]
     for level in levels if not blocks else []:
-        text = f"a level of {level.title} is passed over, since no time repeats; if it labels "
+        text = f"{level.title} is passed over, since no time repeats; if it labels "
         warn(text + "separate recordings, name it with ", TRIALS)
-    return clock, blocks
+    return blocks
 
 
 def require_no_keys(fields: list[Field], labels: list[Array]) -> None:

@@ -131,7 +131,9 @@ class DefaultTest:
             )
         self._drawn[kind] = drawn, deflation
         tables = (_standardised(scores, deflation) for scores in drawn)
-        firsts, nulls = zip(*((t[:, 0].copy(), t[:, 1:].max(axis=0)) for t in tables), strict=True)
+        firsts, nulls = zip(
+            *((t[:, 0].copy(), t[:, 1:].max(axis=0, initial=-np.inf)) for t in tables), strict=True
+        )
         owners = np.concatenate([scores.owners for scores in drawn])
         return _Standardised(np.concatenate(firsts), owners, np.max(nulls, axis=0))
 
