@@ -194,6 +194,7 @@ AMBIGUOUS = {
     "of column 'hour' is at": P.set_axis(pd.Index(range(200), name="hour"))
     .drop([9])[::-1]
     .to_csv(),
+    "line 203 holds the columns' totals": f"{CLEAN}\n{P.x.sum():.2f},{P.y.sum():.2f}\n",
     "runs one way": P.set_axis(P.x.abs().cumsum().rename("s")).to_csv(),
 }
 

@@ -45,10 +45,13 @@ def far_values(values: Array, extent: tuple[float, float]) -> tuple[list[float],
 
 
 def _may_have_some(values: Array, low: float, high: float) -> bool:
-    """A quick look: an extreme value is a code, or recurs."""
-    if math.isinf(low) or math.isinf(high) or (values.dtype.kind != "f" and high - low <= _FAR):
+    """A quick look: an extreme value is a code or recurs, and most of the range is empty."""
+    if not 0 < high - low < math.inf or (values.dtype.kind != "f" and high - low <= _FEW_VALUES):
         return False
-    return any(_is_code(end) or np.count_nonzero(values == end) > 1 for end in (low, high))
+    if not any(_is_code(end) or np.count_nonzero(values == end) > 1 for end in (low, high)):
+        return False
+    some = values[:: 1 + len(values) // 32].tolist()
+    return len({8 * (value - low) // (high - low) for value in some}) <= _MOST + 3
 
 
 def _is_code(value: float) -> bool:

@@ -70,6 +70,8 @@ class Sheet:
         for key, field in fields.items():
             field.title, field.role = f"column {key!r}", "variable" if key in chosen else "column"
         self._question([fields[name] for name in kept if name not in axes], fields, first)
+        if self.lines is not None and _ends_in_totals([fields[name] for name in first]):
+            raise ValueError(f"line {self.lines[-1]} holds the columns' totals; pass --skip-footer")
         others = [dataclasses.replace(fields[n], wanted=False) for n in rest if n not in first]
         frames = [Frame("the file", [fields[n] for n in first] + others, whole.index)]
         return frames + [Frame("the file", [fields[n] for n in group]) for group in groups[1:]]
@@ -82,7 +84,7 @@ class Sheet:
             some = [text for text in some if text and text not in marks]
             spelled = option == "trials" or (option == "time" and self._args.date_format)
             if not spelled and kind_of_texts(np.array(some)) == "date":
-                return column
+                return column.mask(column == "")
             numeric = is_numeric(some) and any(map(NUMBER[self._point].match, some)) and not spelled
             codes, texts = column.factorize()
             blank, texts = NO_NUMBER if numeric else MISSING, [*map(str.strip, texts), ""]
@@ -157,6 +159,17 @@ class Sheet:
                 f"empty rows, from line {self.lines[skips.argmax()] + 1} on, are left out; in a "
                 "row that stands for a missed step, write NA and pass --nan-policy omit"
             )
+
+
+def _ends_in_totals(fields: list[Field]) -> bool:
+    """Whether the last row is the sum of the others in every column of numbers."""
+    columns = [field.values for field in fields if field.values.dtype.kind in "iuf"]
+    with np.errstate(invalid="ignore"):
+        sums = [
+            np.count_nonzero(c) > 8 and c[-1] != 0 and abs(c[:-1].sum() / c[-1] - 1) < 1e-4
+            for c in columns
+        ]
+    return bool(sums) and all(sums)
 
 
 def _question_spelling(name: Hashable, labels: Iterable[str]) -> None:
