@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import causent as ce
+from causent._independence.single import METHODS
 from timing import duration, header, row, run_sections, timed
 
 
@@ -57,7 +58,7 @@ def tests() -> None:
         row(name, *(duration(timed(call().statistical_test, method=m, rng=0)[0]) for m in methods))
     header("Method, 3,000 rows in 30 trials", "Time")
     estimate = ce.transfer_entropy(*_series(3000)[:2], trials=np.arange(3000) // 100, workers=1)
-    for method in ce.significance.METHODS:
+    for method in METHODS:
         row(method, duration(timed(estimate.statistical_test, method=method, rng=0)[0]))
 
 

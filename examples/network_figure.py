@@ -20,6 +20,6 @@ for t in range(3, series.shape[1]):
     river[t] += 0.6 * rain[t - 1] ** 2 + 0.5 * snowmelt[t - 2] + 0.5 * soil[t - 3]
     lake[t] += 0.4 * lake[t - 1] + 0.8 * river[t - 2]
 
-network = ce.discover(dict(zip(NAMES, series, strict=True)), max_lag=3, alpha=0.01, rng=0)
+network = ce.discover(dict(zip(NAMES, series, strict=True)), max_lag=3, alpha=0.001)
 print(network)
 network.plot().figure.savefig(sys.argv[1] if len(sys.argv) > 1 else "network.png", dpi=180)

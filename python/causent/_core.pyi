@@ -68,9 +68,6 @@ def shuffle_among_neighbours(
     neighbours: _Ints, count: int, seed: int, workers: Workers, /
 ) -> _Ints: ...
 def shuffle_within_states(symbols: _Ints, count: int, seed: int, workers: Workers, /) -> _Ints: ...
-def coincidence_scores(
-    xs: _Floats, x_width: int, y: _Floats, surrogates: _Ints, z: _Floats, workers: Workers, /
-) -> _Floats: ...
 def oscillators(
     nodes: int,
     ends: NDArray[np.integer[Any]],

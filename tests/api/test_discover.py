@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy.stats import false_discovery_control
 
 import causent as ce
 import systems
@@ -34,9 +35,29 @@ def test_links_carry_lag_strength_and_significance(data):
     own, other = network.parents("c")
     assert (own.source, other.source) == ("c", "b")
     expected = ce.causation_entropy(data["b"], data["c"], cond=data["c"], prop_time=1, base=2)
-    assert other.value == pytest.approx(expected.value, abs=1e-9)
+    assert other.value == pytest.approx(np.log2(1 + 0.4**2 * 2) / 2, abs=0.03)
+    named = ce.discover(data, max_lag=2, base=2, estimator="ksg").parents("c")[1]
+    assert named.value == pytest.approx(expected.value, abs=1e-9)
     assert other.n_samples == expected.n_samples == 598
     assert all(0 < link.p_value < 0.01 for link in network.links)
+
+
+def test_every_pair_has_a_score_whatever_the_seed(data, tmp_path):
+    network = ce.discover(data, max_lag=2, targets=["b", "c"])
+    assert network.links == ce.discover(data, max_lag=2, targets=["b", "c"]).links
+    assert np.isnan(network.scores[:, 0]).all()
+    assert network.scores[0, 1] > network.scores[1, 2] > 20 > 2 > network.scores[0, 2] > 0
+    assert np.allclose(np.log10(network.p_values[:, 1:]), -network.scores[:, 1:])
+    expected = false_discovery_control(network.p_values[:, 1:].ravel())
+    assert np.allclose(network.q_values[:, 1:].ravel(), expected, atol=0)
+    network.save(tmp_path / "network.json")
+    loaded = ce.Network.load(tmp_path / "network.json")
+    assert np.array_equal(loaded.scores, network.scores, equal_nan=True)
+
+
+def test_a_checkpoint_keeps_the_scores(data, tmp_path):
+    first, resumed = (ce.discover(data, checkpoint=tmp_path / "run.json") for _ in range(2))
+    assert np.array_equal(first.scores, resumed.scores)
 
 
 def test_views_of_a_network(data):
@@ -93,7 +114,7 @@ def test_a_known_driver_explains_away_what_it_causes():
     weather, x, y = np.random.default_rng(0).normal(size=(3, 600))
     pair = np.c_[x + 2 * weather, y + 2 * np.roll(weather, 1)]
     assert cross_links(ce.discover(pair, rng=0)) == {(0, 1)}
-    assert ce.discover(pair, cond=weather, rng=0).links == []
+    assert ce.discover(pair, cond=weather, alpha=0.01).links == []
 
 
 def test_any_alpha_is_resolved():

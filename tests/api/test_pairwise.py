@@ -69,9 +69,12 @@ def test_p_values_and_their_adjustment(data, method):
     assert np.isnan(result.p_values[~cross]).all()
     assert np.isnan(result.q_values[~cross]).all()
     p_values = result.p_values[cross].ravel()
-    assert result.p_values[0, 1, 1] == 1 / 40
     assert np.median(p_values) > 0.15
-    assert_allclose(40 * p_values, np.rint(40 * p_values))
+    if method == "auto":
+        assert result.q_values[0, 1, 1] < 1e-20
+    else:
+        assert result.p_values[0, 1, 1] == 1 / 40
+        assert_allclose(40 * p_values, np.rint(40 * p_values))
     assert_allclose(result.q_values[cross].ravel(), benjamini_hochberg(p_values))
 
 

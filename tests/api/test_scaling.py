@@ -83,6 +83,7 @@ def test_version_1_opens(tmp_path):
     path = shutil.copy(FORMATS / "checkpoint-1.json", tmp_path)
     network = ce.discover(np.rint(DATA[:, :2] * 100), checkpoint=path)
     assert (network.seed, network.adjacency()[0, 1]) == (5, True)
+    assert ce.Network.load(FORMATS / "network-1.json").p_values is None
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")

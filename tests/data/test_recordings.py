@@ -37,7 +37,7 @@ def test_masks_trials_and_known_drivers_work_together(estimator):
         ce.transfer_entropy(masked[:, 0], masked[:, 1], **options)
         .statistical_test(99, rng=0)
         .p_value
-        == 0.01
+        < 1e-20
     )
     with pytest.raises(ValueError, match=r"column 0 of data is missing .* nan_policy"):
         ce.discover(masked, estimator=estimator)
@@ -156,7 +156,7 @@ def test_trials_that_no_surrogate_can_move_do_not_hide_a_link():
     lopsided = np.r_[np.zeros(979), np.repeat(np.arange(1, 8), 3)]
     assert (0, 1) in cross_links(ce.discover(data, trials=lopsided, rng=0))
     estimate = ce.mutual_information(data[:-1, 0], data[1:, 1], trials=np.arange(999))
-    assert estimate.statistical_test(rng=0).p_value == 0.005
+    assert estimate.statistical_test(rng=0).p_value < 1e-20
     with pytest.raises(ValueError, match="hardly any rows"):
         estimate.statistical_test(method="shift")
 

@@ -161,7 +161,7 @@ def test_where_chooses_the_targets_and_their_pasts_may_lie_elsewhere():
 
 def test_where_follows_its_rows_through_sorting_and_gaps():
     frame = ORDERS["shuffled"].query("year != 2000")
-    (link,) = network(frame, time="year", trials="firm", where=frame.year > 1995)[1]
+    link = network(frame, time="year", trials="firm", where=frame.year > 1995, targets="y")[1][0]
     assert link.n_samples == 12 * (19 - 2)
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
+from scipy.stats import binom, chi2
 
 import causent as ce
-from causent import _core
 
 ESTIMATORS = ["ksg", "binned", "ordinal", "gaussian"]
 
@@ -16,9 +17,9 @@ def pair():
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)
-def test_a_strong_link_gets_the_least_p_value(pair, estimator):
+def test_a_strong_link_has_no_floor_to_its_p_value(pair, estimator):
     test = ce.transfer_entropy(*pair, estimator=estimator).statistical_test(99, rng=0)
-    assert test.p_value == 0.01
+    assert 0 < test.p_value < 1e-100
     assert test.t_score > 5
     assert len(test.null_distribution) == 99
     assert "unitless" in repr(test)
@@ -36,10 +37,10 @@ def test_the_reverse_of_a_link_holds_the_level(estimator):
     assert rejected <= 6
 
 
-def test_the_seed_decides_the_result_whatever_the_workers(pair):
+def test_neither_the_seed_nor_the_workers_change_the_result(pair):
     first = ce.transfer_entropy(*pair).statistical_test()
     for workers in (1, 2, 5):
-        again = ce.transfer_entropy(*pair, workers=workers).statistical_test(rng=first.seed)
+        again = ce.transfer_entropy(*pair, workers=workers).statistical_test(rng=workers)
         assert again.statistic == first.statistic
         assert np.array_equal(again.null_distribution, first.null_distribution)
 
@@ -47,13 +48,13 @@ def test_the_seed_decides_the_result_whatever_the_workers(pair):
 def test_dependence_that_no_single_column_shows():
     a, b, e = np.random.default_rng(0).normal(size=(3, 1000))
     for x, y in [(np.c_[a, b], np.sign(a * b) + e / 2), (np.c_[a > 0, b > 0], a * b > 0)]:
-        assert ce.mutual_information(x, y).statistical_test(rng=0).p_value == 0.005
-        assert ce.mutual_information(y, x).statistical_test(rng=0).p_value == 0.005
+        assert ce.mutual_information(x, y).statistical_test(rng=0).p_value < 1e-20
+        assert ce.mutual_information(y, x).statistical_test(rng=0).p_value < 1e-20
 
 
 def test_memory_is_found_where_there_is_some(pair):
     noise = pair[0]
-    assert ce.active_information(noise + np.roll(noise, 1)).statistical_test(rng=0).p_value == 0.005
+    assert ce.active_information(noise + np.roll(noise, 1)).statistical_test(rng=0).p_value < 1e-20
     assert ce.active_information(noise).statistical_test(rng=0).p_value > 0.05
 
 
@@ -66,27 +67,41 @@ def test_a_source_that_can_tell_nothing_has_p_value_one(pair):
 def test_short_series_and_few_surrogates(pair, rows, n_tests):
     test = ce.transfer_entropy(pair[0][:rows], pair[1][:rows]).statistical_test(n_tests, rng=0)
     assert np.isfinite([test.statistic, *test.null_distribution]).all()
-    assert 1 / (n_tests + 1) <= test.p_value <= 1
+    assert 0 < test.p_value <= 1
 
 
-def test_coincidence_scores_equal_their_definition():
-    """With so few rows, every other row is a neighbour."""
+def test_p_values_hold_far_into_the_tail():
+    p_values = np.array(
+        [
+            ce.mutual_information(*np.random.default_rng(seed).standard_t(5, (2, 100)))
+            .statistical_test(1)
+            .p_value
+            for seed in range(1000)
+        ]
+    )
+    for level in (0.05, 0.01, 0.001):
+        assert np.sum(p_values <= level) <= binom.ppf(0.99, 1000, level)
+
+
+def test_the_linear_test_is_grangers():
+    x, y = np.random.default_rng(0).normal(size=(2, 3000))
+    y[1:] += 0.06 * x[:-1]
+    estimate = ce.transfer_entropy(x, y, estimator="gaussian")
+    expected = chi2.sf(2 * estimate.value * estimate.n_samples, 1)
+    assert np.log(estimate.statistical_test().p_value) == pytest.approx(np.log(expected), rel=0.1)
+
+
+@pytest.mark.parametrize("source", [np.arange(600) // 20 % 2, np.repeat(list("abc"), 200)])
+def test_a_source_that_time_explains_cannot_be_judged(source):
+    y = np.unique(source, return_inverse=True)[1] + np.random.default_rng(0).normal(size=600)
+    with pytest.warns(ce.CausentWarning, match='time alone explains x.*"permutation_test"'):
+        assert ce.mutual_information(source, y).statistical_test().p_value > 0.5
+    with pytest.warns(ce.CausentWarning, match="time alone explains column 'x'"):
+        ce.discover({"x": source, "y": y})
+
+
+def test_a_switch_at_times_of_its_own_is_a_source():
     rng = np.random.default_rng(0)
-    n, x, y = 20, rng.normal(size=(20, 35)), rng.normal(size=20)
-    surrogates = np.array([rng.permutation(n) for _ in range(70)], np.int32)
-
-    def near(values, share):
-        ranks = (1 + (2 * values.argsort().argsort() + 1) * (127 / n)).astype(int)
-        close = np.abs(ranks[:, None] - ranks) <= int(254 * (1 - np.sqrt(1 - share)))
-        return close & ~np.eye(n, dtype=bool)
-
-    def score(a, b):
-        return np.sum((n - 1) * (a & b).sum(1) - a.sum(1) * b.sum(1))
-
-    expected = [
-        [score(near(column, share), near(y[rows], 0.35)) for rows in surrogates]
-        for column in x.T
-        for share in (0.35, 0.07)
-    ]
-    scores = _core.coincidence_scores(x, 1, y, surrogates, np.empty((n, 0)), _core.Workers(2))
-    assert scores.tolist() == expected
+    heater = (rng.random(1000) < 0.02).cumsum() % 2
+    room = lfilter([1], [1, -0.5], 2 * np.roll(heater, 1) + rng.normal(size=1000))
+    assert ce.discover(np.c_[heater, room]).scores[0, 1] > 20

@@ -25,13 +25,13 @@ def values():
         "symbol_transfer_entropy": ce.transfer_entropy(coarse[1], coarse[0]),
     }
 
-    x, y, z = _core.standardize(states, True)[0].T
+    z = _core.standardize(states, True)[0][:, 2]
     one = _core.Workers(1)
     rows = _core.shuffle_among_neighbours(_core.KdTree(z).nearest(z, 5, one)[1], 3, 7, one)
     return {
         "last_state": states[-1],
         **{name: [e.value, *e.local_vals()[:3]] for name, e in estimates.items()},
-        "coincidence_scores": _core.coincidence_scores(x, 1, y, rows, z, one).ravel(),
+        "surrogate": rows[2, :12],
     }
 
 

@@ -135,15 +135,7 @@ TEST(surrogates_refuse_bad_arguments) {
   REFUSED(shuffle_among_neighbours(kSymbols, SIZE_MAX, 0));
   for (const std::int32_t row : {-1, 20, INT32_MIN}) {
     REFUSED(shuffle_among_neighbours(repeated(row, 20), 1, 0));
-    REFUSED(coincidence_scores(kX, 1, kX, repeated(row, 1, 20)));
   }
-  const std::int32_t first = 0;
-  const Symbols rows = repeated(first, 1, 20);
-  REFUSED(coincidence_scores(kX, 0, kX, rows));
-  REFUSED(coincidence_scores(kShort, 1, kX, rows));
-  REFUSED(coincidence_scores(kX, 1, kShort, rows));
-  REFUSED(coincidence_scores(kX, 1, kX, rows, kShort));
-  REFUSED(coincidence_scores(kX, 1, kX, rows, repeated(std::nan(""), 20)));
 }
 
 TEST(the_simulator_refuses_bad_arguments) {

@@ -45,9 +45,6 @@ const std::vector<Call>& calls() {
       [](const Execution& e) {
         return as_values(shuffle_among_neighbours(states, 90, 0, e).values);
       },
-      [](const Execution& e) {
-        return coincidence_scores(x, 1, y, shuffle_within_states(states, 3, 0), xs, e).values;
-      },
       [](const Execution& e) { return oscillators(Graph(2, {{0, 1}}), 0.1, 99, {}, e).values; },
       [](const Execution& e) { return anticipatory(0.1, 0.5, 99, {}, e).values; },
   };

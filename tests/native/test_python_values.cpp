@@ -83,10 +83,9 @@ TEST(symbol_estimates_equal_python) {
               from_python("symbol_transfer_entropy"));
 }
 
-TEST(surrogates_and_their_scores_equal_python) {
+TEST(surrogates_equal_python) {
   const Matrix<double> scores = standardize(chain()).scores;
-  const View<double> x = scores.view().columns(0), y = scores.view().columns(1),
-                     z = scores.view().columns(2);
+  const View<double> z = scores.view().columns(2);
   const Matrix<std::int32_t> rows = shuffle_among_neighbours(KdTree(z).nearest(z, 5).rows, 3, 7);
-  CHECK(coincidence_scores(x, 1, y, rows, z).values == from_python("coincidence_scores"));
+  CHECK(std::vector<double>(&rows(2), &rows(2) + 12) == from_python("surrogate"));
 }

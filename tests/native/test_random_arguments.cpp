@@ -96,11 +96,3 @@ TEST(the_tree_survives_random_arguments) {
     return tree.nearest(queries, draw.size({1, y.rows()})).distances.values;
   });
 }
-
-TEST(coincidence_scores_survive_random_arguments) {
-  check_survives([](Arguments& draw, auto xs, std::size_t width, auto y, auto z) {
-    const Matrix<std::int32_t> states(y.rows(), 1);
-    const Matrix<std::int32_t> versions = shuffle_within_states(states, draw.size({0, 1, 65}), 0);
-    return coincidence_scores(xs, width, y, versions, z).values;
-  });
-}

@@ -27,12 +27,3 @@ TEST(a_shuffle_among_neighbours_draws_from_each_list) {
     for (std::size_t i = 0; i < 60; ++i) CHECK(std::count(&lists(i), &lists(i) + 5, table(s, i)));
   }
 }
-
-TEST(a_copy_of_the_target_outscores_every_surrogate) {
-  const std::size_t rows = 150;
-  const Matrix<double> y = reals(rows, 1), z = standardize(reals(rows, 1, 1)).scores;
-  Matrix<std::int32_t> versions = shuffle_within_states(Matrix<std::int32_t>(rows, 1), 20, 0);
-  std::iota(&versions(0), &versions(1), 0);
-  const Matrix<double> scores = coincidence_scores(y, 1, y, versions, z);
-  for (std::size_t s = 1; s < versions.rows; ++s) CHECK(scores(0, 0) > scores(0, s));
-}

@@ -12,7 +12,9 @@ import causent as ce
 import designs
 import other_systems
 import recordings
+import situations
 import systems
+import trial
 from runs import cross_links
 
 
@@ -34,6 +36,13 @@ def test_other_systems_are_recovered(family):
     _, false, missed = accuracy.score(family, 11)
     assert false <= 2
     assert missed <= (2 if family is other_systems.count_hub else 1)  # its eight links are weak
+
+
+@pytest.mark.parametrize("case", [*situations.FALSE_LINKS, *situations.MISSED_LINKS], ids=name)
+def test_ordinary_situations(case):
+    found, *false = np.sum([trial.outcomes(case, seed) for seed in range(8)], axis=0)
+    assert max(false) <= most_by_chance(8)
+    assert found >= 8 * situations.MISSED_LINKS.get(case, 0.9) - 1
 
 
 def test_unlinked_series_gain_no_more_links_than_alpha_allows():

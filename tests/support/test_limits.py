@@ -47,8 +47,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for call in (
     lambda: ce.transfer_entropy(x, y, src_hist_len=1000),
     lambda: ce.transfer_entropy(x, y, estimator=ce.Binned(2), dest_hist_len=100).statistical_test(),
-    lambda: ce.discover(data, max_lag=100),
-    lambda: ce.discover(data[:1000], max_lag=20, alpha=1e-6),
+    lambda: ce.discover(data.ravel(), max_lag=100),
     lambda: ce.pairwise(data.reshape(2000, -1), lags=range(1, 200)),
 ):
     try:
@@ -60,7 +59,7 @@ print(ce.discover(data[:20_000], alpha=0.01, rng=0, workers=2))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     *refusals, method, network = run.stdout.splitlines()
-    assert len(refusals) == 5
+    assert len(refusals) == 4
     assert all("GB, but this process may use only" in line for line in refusals)
     assert (method, network) == ("auto", "Network of 4 variables and 0 links")
 
@@ -94,7 +93,8 @@ def test_the_size_of_a_batch_changes_no_result(options, monkeypatch):
 
     def links():
         with pytest.warns(ce.CausentWarning, match="column 2 of data and column 5 of data"):
-            return ce.discover(data, max_lag=2, rng=0, **options).links
+            network = ce.discover(data, max_lag=2, rng=0, **options)
+        return [(link.source, link.target, link.lag, link.value) for link in network.links]
 
     expected = links()
     monkeypatch.setattr(memory, "BATCH", 100)

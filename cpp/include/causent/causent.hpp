@@ -1,6 +1,5 @@
 #pragma once
 
-#include "causent/coincidence.hpp"
 #include "causent/estimate.hpp"
 #include "causent/execution.hpp"
 #include "causent/kd_tree.hpp"

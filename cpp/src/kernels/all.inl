@@ -4,9 +4,8 @@
 #include "kernels/walk.inl"
 
 #include "kernels/batch.inl"
-#include "kernels/coincide.inl"
 #include "kernels/count.inl"
 #include "kernels/nearest.inl"
 #include "kernels/sweep.inl"
 
-constexpr Kernels kKernels{kName, nearest, count, uncount, sweep, batch, coincide};
+constexpr Kernels kKernels{kName, nearest, count, uncount, sweep, batch};

@@ -67,19 +67,6 @@ struct BatchJob {
   double* radii;
 };
 
-/// Ranks, as bytes, of the series whose coincidences are counted.
-struct CoincidenceJob {
-  static constexpr std::size_t kLanes = 32, kMostNeighbours = 192;
-
-  std::size_t padded, z_width, neighbours;
-  std::size_t x_width, x_lanes, sources, y_width, y_lanes;
-  const std::uint8_t* z;  ///< [column][point]
-  const std::uint8_t* x;  ///< [point][column][lane]; 0 where missing
-  const std::uint8_t* y;  ///< [point][column][lane]
-  std::array<std::uint8_t, 2> x_windows;
-  std::uint8_t y_window;
-};
-
 /// `begin` and `end` count packets of queries in the first three, and points in the others.
 struct Kernels {
   const char* name;
@@ -92,9 +79,6 @@ struct Kernels {
                 std::int32_t* counts);
   /// Adds the points' local values to each lane's sum.
   void (*batch)(const BatchJob&, std::size_t begin, std::size_t end, double* sums);
-  /// Adds to sums[source][scale][lane], with neighbours from the points cell_begin .. cell_end.
-  void (*coincide)(const CoincidenceJob&, std::size_t cell_begin, std::size_t cell_end,
-                   std::size_t begin, std::size_t end, std::int32_t* sums);
 };
 
 /// The kernels for this CPU.

@@ -13,11 +13,12 @@ from .._core import __version__
 from .._data.dataset import Dataset
 from .._data.timeline import Timeline
 from .._results.network import Link
-from .._results.storage import link_fields, link_of
+from .._results.storage import link_fields, link_of, score_fields
 from .._support.arrays import Array
 from .._support.checks import whole
 from .._support.errors import InputError, Option, Part, warn
 from .._support.files import PathLike, document, opened, write_atomically
+from .job import Found
 
 _VERSION = 1
 
@@ -36,15 +37,16 @@ class Checkpoint:
         self._path, self._call, self.seed = path, call, seed
         self._places = {name: place for place, name in enumerate(names)}
         self._entries: list[dict[str, Any]] = []
-        self.found: dict[Hashable, list[Link]] = {}
+        self.found: dict[Hashable, Found] = {}
         if os.path.exists(path):
             self._resume(names, adopt)
         else:
             self._write()  # a path that cannot be written fails now, not after the first target
 
-    def keep(self, target: Hashable, links: list[Link]) -> None:
-        placed = [link_fields(_renamed(link, self._places)) for link in links]
-        self._entries.append({"target": self._places[target], "links": placed})
+    def keep(self, target: Hashable, found: Found) -> None:
+        placed = [link_fields(_renamed(link, self._places)) for link in found.links]
+        scores = score_fields(found.scores)
+        self._entries.append({"target": self._places[target], "links": placed, "scores": scores})
         self._write()
 
     def _write(self) -> None:
@@ -58,7 +60,12 @@ class Checkpoint:
             if not other:
                 self._entries = saved["finished"]
                 self.found = {
-                    names[entry["target"]]: [_renamed(link_of(f), names) for f in entry["links"]]
+                    names[entry["target"]]: Found(
+                        [_renamed(link_of(fields), names) for fields in entry["links"]],
+                        np.array(entry.get("scores", [None] * len(names)), float).reshape(
+                            len(names)
+                        ),
+                    )
                     for entry in self._entries
                 }
         differing: list[Part] = [", ".join(other)]
@@ -70,7 +77,8 @@ class Checkpoint:
                 *differing,
                 "; repeat that search, delete the file or give another path",
             )
-        if release != __version__ and self.found:
+        older = any("scores" not in entry for entry in self._entries)
+        if older or (release != __version__ and self.found):
             warn(
                 f"the checkpoint {self._path} is from causent {release}, whose links may differ "
                 "from this release's; delete it to search every target again"

@@ -5,25 +5,28 @@ from collections.abc import Hashable, Iterable
 from concurrent.futures import Executor
 from typing import Any
 
+import numpy as np
+
 from .._data.dataset import RowOptions
 from .._data.embedding import lagged
 from .._data.frames import read, read_all
 from .._data.screening import live_variables, require_one_row_a_step
+from .._independence.base import LaggedVariable
+from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS
-from .._results.network import Link, Network
-from .._search.candidates import LaggedVariable, chosen_links, chosen_names, lags_of, problems_for
+from .._results.network import Network
+from .._search.candidates import chosen_links, chosen_names, lags_of, problems_for
 from .._support.checks import choice, log_of_base, real, seed_of, unit_name, whole
 from .._support.errors import InputError, Option
 from .._support.executor import distribute
 from .._support.files import PathLike
 from .._support.limits import LEAST_ALPHA, MOST_LAGS
-from .._support.memory import require_memory
 from .._support.progress import progress_bar
 from .._support.threads import count_workers, spread
 from ..estimators import Estimator, default_for, named
 from .call import dataset_for
 from .checkpoint import Checkpoint, fingerprint, fingerprint_links, fingerprint_targets, settings
-from .job import Job
+from .job import Found, Job
 
 
 def discover(
@@ -60,7 +63,9 @@ def discover(
     max_lag : int
         The candidates are all variables at lags 1 to `max_lag`.
     estimator : Estimator or str, optional
-        By default `Discrete` where every column holds labels or a few whole numbers, else `KSG`.
+        Gives the links' values, in place of the model that found them. `Gaussian` also makes the
+        test linear. Other methods and `threshold` default to `Discrete` where every column holds
+        labels or a few whole numbers, else to `KSG`.
     alpha : float
         For each target, the most that the chance of gaining any false parent may be.
     threshold : float, optional
@@ -90,7 +95,7 @@ def discover(
         With ``"omit"``, a candidate uses the rows that are complete in the target, its parents
         and itself.
     rng : optional
-        Anything `numpy.random.default_rng` takes. It decides the result, whatever `workers` is.
+        Anything `numpy.random.default_rng` takes. Only a `method` with surrogates uses it.
     workers : int, optional
         Threads. By default, the CPUs this process may use; with `executor`, one for each target.
     executor : concurrent.futures.Executor, optional
@@ -145,11 +150,22 @@ def discover(
     columns = [column for some in variables.values() for column in some]
     candidates = len(columns) * len(lags)
     threads = count_workers(workers, dataset.rows * candidates if executor is None else 0)
-    if executor is None and threshold is None and method == "auto":
-        require_memory("the candidates", dataset.timeline.length, candidates)
-    columns += [column for driver in drivers for column in driver.columns]
-    chosen = chosen or default_for(columns)
-    job = Job(columns, dataset.timeline, chosen, {}, method, alpha, threshold, nats, seed)
+    given = [column for driver in drivers for column in driver.columns]
+    job = Job(
+        names=names,
+        variables=columns,
+        drivers=given,
+        timeline=dataset.timeline,
+        span=lags[-1],
+        estimator=chosen or default_for(columns + given),
+        estimator_named=chosen is not None,
+        problems={},
+        method=method,
+        alpha=alpha,
+        threshold=threshold,
+        nats=nats,
+        seed=seed,
+    )
     pool = [LaggedVariable(name, lag, variables[name]) for lag in lags for name in variables]
     aims = [LaggedVariable(name, 0, variables[name]) for name in wanted if name in variables]
     problems = problems_for(aims, pool, required, forbidden, known, job.encoded)
@@ -158,7 +174,7 @@ def discover(
     if fewest is not None:
         dataset.warn_of_lost_rows(fewest.n_samples, fewest.target.columns[0].name)
 
-    found: dict[Hashable, list[Link]] = {}
+    found: dict[Hashable, Found] = {}
     kept = None
     if checkpoint is not None:
         call = {
@@ -179,21 +195,29 @@ def discover(
         job.seed, found = kept.seed, dict(kept.found)
 
     left = [place for place in job.problems if names[place] not in found]
+    if job.by_default_test and left:
+        # Each series' time terms are found once, on all the threads.
+        spread(
+            lambda c, _: job.recording[c].features, columns, len(columns), threads, lambda *_: None
+        )
+        warn_of_time_alone(job.recording, lagged(columns, 0))
     with progress_bar(progress, len(job.problems), len(found), "target") as advance:
 
-        def done(place: int, links: list[Link]) -> None:
-            found[names[place]] = links
+        def done(place: int, result: Found) -> None:
+            found[names[place]] = result
             if kept is not None:
-                kept.keep(names[place], links)
+                kept.keep(names[place], result)
             advance()
 
         if executor is None:
             spread(job, left, len(left), threads, done)
         else:
             distribute(executor, job, left, threads, done)
-    ordered = [link for name in names for link in found.get(name, [])]
+    results = [found.get(name, Found([], np.full(len(names), np.nan))) for name in names]
+    ordered = [link for result in results for link in result.links]
+    scores = np.column_stack([result.scores for result in results])
     used = fewest.n_samples if fewest else 0
-    return Network(names, ordered, unit_name(nats), job.seed, used, dataset.rows)
+    return Network(names, ordered, unit_name(nats), job.seed, used, dataset.rows, scores)
 
 
 def _candidate_lags(max_lag: Any, lags: Any, rows: int) -> list[int]:

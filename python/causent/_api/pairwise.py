@@ -1,22 +1,24 @@
 """One measure between every ordered pair of variables."""
 
+import itertools
 import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import scipy
 
 from .._core import Workers
 from .._data.dataset import RowOptions
 from .._data.embedding import lagged, least_to_search
 from .._data.frames import read, read_all
 from .._data.screening import live_variables, require_one_row_a_step
+from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS, run_test
-from .._resampling.p_values import p_value
+from .._model.series import Recording
+from .._resampling.p_values import q_values
 from .._results.pairwise import Pairwise
+from .._results.significance import StatisticalTest
 from .._search.candidates import lags_of
-from .._support.arrays import Array
 from .._support.checks import choice, log_of_base, seed_of, unit_name, whole
 from .._support.errors import warn
 from .._support.limits import MOST_LAGS, MOST_TESTS
@@ -61,7 +63,7 @@ def pairwise(
     lags : int or list of int
         How far the source lies before the target: ``prop_time + 1``. One number is one lag.
     n_tests : int
-        Surrogates for each test; 0 for no tests.
+        0 for no tests. Otherwise the surrogates for each test, of which ``"auto"`` needs none.
     cond : array_like or list of array_like, optional
         Series to condition on: at lag 1 for transfer entropy, at lag 0 for mutual information.
     progress : bool, optional
@@ -104,6 +106,7 @@ def pairwise(
     known = [term for table in dataset.tables[1:] for term in lagged(table.columns, int(transfer))]
     encoded = Encoded(dataset.columns, dataset.timeline, chosen or default_for(dataset.columns))
 
+    recording = Recording(dataset.columns, dataset.timeline, max(lags))
     shape = len(names), len(names), len(lags)
     require_memory("the values, p-values and q-values", *shape, 3 if count else 1)
     values, p_values = np.zeros(shape), np.ones(shape if count else 0)
@@ -130,9 +133,8 @@ def pairwise(
                 sample.advise()
             if count and source != target:
                 generator = np.random.default_rng([seed, *cell])
-                p_values[cell] = p_value(
-                    *run_test(sample, values[cell], method, count, generator, workers)
-                )
+                result = run_test(sample, method, count, generator, workers, recording)
+                p_values[cell] = StatisticalTest(*result, method, "", seed).p_value
             return len(rows)
         return None
 
@@ -148,6 +150,8 @@ def pairwise(
 
         spread(fill, np.ndindex(shape), values.size, threads, done)
     dataset.warn_of_lost_rows(fewest[0], " and ".join(repr(names[i]) for i in fewest[1]))
+    if count and method == "auto":
+        warn_of_time_alone(recording, lagged(itertools.chain(*variables.values()), 0))
     if sparse:
         source, target, _ = min(sparse)
         warn(
@@ -158,11 +162,5 @@ def pairwise(
     p = q = None
     if count:
         p_values[np.isnan(values) | np.eye(len(names), dtype=bool)[..., None]] = np.nan
-        p, q = p_values, _adjusted(p_values)
+        p, q = p_values, q_values(p_values)
     return Pairwise(names, lags, values, p, q, measure.replace("_", " "), unit_name(nats), seed)
-
-
-def _adjusted(p_values: Array) -> Array:
-    q_values, tested = p_values.copy(), ~np.isnan(p_values)
-    q_values[tested] = scipy.stats.false_discovery_control(p_values[tested])
-    return q_values

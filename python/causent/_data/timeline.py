@@ -37,6 +37,7 @@ class Timeline:
     steps: Array | None = None  # how many each row lies after the one before; None if all are 1
     recorded: Array | None = None  # the rows that are not absent; None if all
     targets: Array | None = None  # whether `where` holds each row; None if all
+    dates: Array | None = None  # of the recorded rows, if the times are such
 
     @property
     def given(self) -> int:
@@ -61,6 +62,18 @@ class Timeline:
             return np.arange(self.length, dtype=float)
         times: Array = self.elapsed + self.trial * (float(self.elapsed.max()) + 2.0**31)
         return times
+
+    @cached_property
+    def calendar(self) -> list[Array]:
+        """Each row's day of the month, from its start and from its end, given daily dates."""
+        if self.dates is None or len(days := self.dates.astype("M8[D]")) < 2:
+            return []
+        if np.median(np.abs(np.diff(days).astype(int))) > 1:
+            return []
+        months, counts = days.astype("M8[M]"), np.zeros((2, self.length), np.intp)
+        rows = slice(None) if self.recorded is None else self.recorded
+        counts[:, rows] = (days - months).astype(int), (months + 1 - days).astype(int)
+        return list(counts)
 
     def rows(self, lags: Iterable[int]) -> Rows:
         """Return the target rows from which no lag reaches out of the trial."""
@@ -91,8 +104,9 @@ def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> tuple[Timeli
         elif ordered:
             raise _out_of_order(axes, times, row, row if order is None else int(order[row]))
     targets = axes.where if axes.where is None or order is None else axes.where[order]
+    dates = times if times is not None and times.dtype.kind == "M" else None
     if steps is None or span == 0:
-        return Timeline(rows, starts, steps, None, targets), order
+        return Timeline(rows, starts, steps, None, targets, dates), order
 
     absent = np.minimum(steps - 1, min(span, _LONGEST_GAP))
     recorded = np.cumsum(absent + 1) - 1
@@ -102,7 +116,7 @@ def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> tuple[Timeli
     steps[recorded] = leaps
     if targets is not None:
         targets = np.isin(np.arange(length), recorded[targets])
-    return Timeline(length, recorded[starts], steps, recorded, targets), order
+    return Timeline(length, recorded[starts], steps, recorded, targets, dates), order
 
 
 def _sorted(axes: Axes, rows: int, runs: Array) -> tuple[Array | None, Array]:

@@ -1,59 +1,66 @@
 """The test of one estimate, by any method."""
 
+import math
+
 import numpy as np
 
 from .._core import Workers
 from .._data.embedding import least_to_test, widened
-from .._data.timeline import listed
-from .._model.features import Features
-from .._model.residuals import Residuals
+from .._model.series import Recording
 from .._support.arrays import Array
 from .._support.threads import serial_blas
+from ..estimators import Gaussian
 from ..estimators.sample import Sample
-from .default import DefaultTest
-from .surrogate import null_values, surrogates_of
+from .base import LaggedVariable
+from .estimates import Estimates
+from .residual import ResidualTest
+from .scoring import Scorer
+from .statistic import joined
+from .surrogate import SurrogateTest
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
+_PAIRS = 0.1  # the weight of products of a source's columns
 
 
 def run_test(
     sample: Sample,
-    value: float,
     method: str,
     count: int,
     rng: np.random.Generator,
     workers: Workers,
+    recording: Recording,
 ) -> tuple[float, Array]:
-    """Return a statistic and its null. Unless `method` is "auto", they are `value` and its like."""
-    if not sample.source:
-        return 0.0, np.zeros(count)
-    if method == "auto":
-        with serial_blas():
-            return _default_test(sample, count, rng, workers)
-    return value, null_values(sample, surrogates_of(sample, method, rng, workers), count, workers)
+    """Return a statistic and `count` values of its null.
 
-
-def _default_test(
-    sample: Sample, count: int, rng: np.random.Generator, workers: Workers
-) -> tuple[float, Array]:
-    rows, lookback = listed(sample.rows), sample.estimator.lookback
+    Under "auto" the statistic is -log10 p. Otherwise it is the estimate, in nats.
+    """
+    if method != "auto":
+        estimates = Estimates(sample.encoded, sample.rows, workers)
+        return SurrogateTest(estimates, method, count, rng).null_of(sample, rng)
+    null = -np.log10(1 - (np.arange(count) + 0.5) / count)
+    # Bins and patterns leave real dependence behind, so the test takes the recorded values.
+    lookback = sample.estimator.lookback
     given = widened(sample.given, lookback)
     source, target = (
-        [t for t in widened(part, lookback) if t not in given]
+        [term for term in widened(part, lookback) if term not in given]
         for part in (sample.source, sample.target)
     )
     target = [term for term in target if not lookback or term not in source]
-    least = least_to_test(len(given))
-    if len(rows) < least:
-        raise ValueError(
-            f"the default test needs at least {least} usable rows here, not {len(rows)}"
-        )
     if not source or not target:
-        return 0.0, np.zeros(count)
-    features = Features(sample.encoded, [column for column, _ in source + target + given])
-    residuals = Residuals(features, target, given, rows, None, rng, workers)
-    owners = np.zeros(len(source), int)
-    test = DefaultTest(
-        residuals, features.embed(source, rows), owners, features.symbols(source, rows)
+        return 0.0, null
+    if len(sample.rows) < (least := least_to_test(len(given))):
+        raise ValueError(
+            f"the default test needs at least {least} usable rows here, not {len(sample.rows)}"
+        )
+    test = ResidualTest(recording, sample.rows, isinstance(sample.estimator, Gaussian), workers)
+    x, y, z = (
+        tuple(LaggedVariable(column, lag, (column,)) for column, lag in part if not column.constant)
+        for part in (source, target, given)
     )
-    return test.run(count)[1:]
+    with serial_blas():
+        fitted = test.condition(y, z[::-1], x)
+        log_p = fitted.score([x])[0].log_p
+        if isinstance(fitted, Scorer) and len(x) > 1 and not fitted.fit.linear:
+            both = np.array([log_p, fitted.best_product(x)[0]])
+            log_p = float(joined(both, np.array([1 - _PAIRS, _PAIRS])))
+    return abs(log_p) / math.log(10), null

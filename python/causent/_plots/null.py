@@ -18,7 +18,8 @@ def draw(test: StatisticalTest, ax: Axes | None) -> Axes:
     width = max(float(np.ptp(null)) / min(40, np.sqrt(2 * len(null))), span / 100)
     edges = null.min() + width * (np.arange(np.ptp(null) // width + 3) - 0.5)
     counts, _ = np.histogram(null, edges)
-    ax.stairs(counts, edges, fill=True, color="#9dbcd4", label=f"{len(null)} surrogates")
+    label = "null distribution" if test.method == "auto" else f"{len(null)} surrogates"
+    ax.stairs(counts, edges, fill=True, color="#9dbcd4", label=label)
     ax.axvline(test.statistic, color=COLOURS[1], label=f"observed, p = {test.p_value:.2g}")
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=9, frameon=False)
     ax.set_xlim(low - span / 10, high + span / 10)

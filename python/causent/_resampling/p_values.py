@@ -1,8 +1,7 @@
 """P-values from surrogates."""
 
-from typing import NamedTuple
-
 import numpy as np
+import scipy
 
 from .._support.arrays import Array
 
@@ -12,13 +11,8 @@ def p_value(statistic: float, null: Array) -> float:
     return (1 + int(np.sum(null >= statistic - 1e-10 * max(1, abs(statistic))))) / (1 + len(null))
 
 
-class MaxStatistic(NamedTuple):
-    """The best source, its statistic, and the largest statistic of any under each surrogate."""
-
-    best: int
-    statistic: float
-    null: Array
-
-    @property
-    def p_value(self) -> float:
-        return p_value(self.statistic, self.null)
+def q_values(p_values: Array) -> Array:
+    """Return Benjamini and Hochberg's adjustment, over those that are not NaN."""
+    adjusted, tested = p_values.copy(), ~np.isnan(p_values)
+    adjusted[tested] = scipy.stats.false_discovery_control(p_values[tested])
+    return adjusted

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from .._core import Workers
+from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS, run_test
+from .._model.series import Recording
 from .._support.arrays import Array
 from .._support.checks import choice, seed_of, unit_name, whole
 from .._support.limits import MOST_TESTS
@@ -32,8 +34,8 @@ class Estimate:
     --------
     >>> x, e = np.random.default_rng(0).normal(size=(2, 1000))
     >>> estimate = ce.transfer_entropy(x, np.roll(x, 1) + e)
-    >>> f"{estimate:.1f}", estimate.statistical_test(99, rng=0).p_value
-    ('0.3', 0.01)
+    >>> f"{estimate:.1f}", estimate.statistical_test().p_value < 1e-20
+    ('0.3', True)
     """
 
     def __init__(
@@ -53,7 +55,7 @@ class Estimate:
         self.n_samples = len(sample.rows)
         self.estimator: Estimator = sample.estimator
         self._local, self._sample, self._nats, self._workers = local, sample, nats, workers
-        self._in_nats, self._testable = value, testable
+        self._testable = testable
 
     def local_vals(self) -> Array:
         """The local value of each usable row, in time order. Their mean is `value`."""
@@ -74,7 +76,8 @@ class Estimate:
         Parameters
         ----------
         n_tests : int
-            Surrogates. The smallest p-value is ``1 / (n_tests + 1)``.
+            Surrogates, with which the smallest p-value is ``1 / (n_tests + 1)``. Under ``"auto"``
+            it is only the length of `null_distribution`.
         method : str
             ``"auto"`` is the calibrated default. The others compare the estimate itself with
             sources that are shuffled (``"permutation_test"``), drawn with replacement
@@ -91,9 +94,13 @@ class Estimate:
         seed = seed_of(rng)
         generator = np.random.default_rng(seed)
         workers = Workers(count_workers(self._workers, self.n_samples * count // 50))
-        statistic, null = run_test(sample, self._in_nats, method, count, generator, workers)
+        columns = [column for column, _ in [*sample.source, *sample.target, *sample.given]]
+        span = max((lag for _, lag in sample.source), default=0)
+        recording = Recording(columns, sample.encoded.timeline, span)
+        statistic, null = run_test(sample, method, count, generator, workers, recording)
         if method == "auto":
-            return StatisticalTest(statistic, null.copy(), method, "unitless score", seed)
+            warn_of_time_alone(recording, sample.source)
+            return StatisticalTest(statistic, null, method, "unitless score", seed)
         return StatisticalTest(self.value, null / self._nats, method, self.unit, seed)
 
     def __float__(self) -> float:

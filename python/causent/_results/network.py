@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .._resampling.p_values import q_values
 from .._support.arrays import Array
 from .._support.files import PathLike, write_atomically
 from .._support.optional import optional
@@ -32,7 +33,8 @@ class Link:
         At lag 0 the link is a dependence: its direction is not inferred.
     value : float
         The causation entropy given the target's other parents; under `threshold`, given the
-        parents chosen before it.
+        parents chosen before it. It is from the model that found the link, unless an estimator
+        or a method is named.
     p_value : float or None
         Allows for all of the target's candidates. None under `threshold`.
     n_samples : int
@@ -63,6 +65,9 @@ class Network:
         Passed as `rng`, it repeats the search.
     n_samples, n_rows : int or None
         The fewest rows on which a target was searched, and the rows given. None if unknown.
+    scores : ndarray or None
+        ``scores[source, target]`` is -log10 p of the source's whole past, given the target's other
+        parents. NaN where the pair was not tested; None if unknown.
     """
 
     names: list[Hashable]
@@ -71,6 +76,17 @@ class Network:
     seed: int
     n_samples: int | None = field(default=None, compare=False)
     n_rows: int | None = field(default=None, compare=False)
+    scores: Array | None = field(default=None, compare=False)
+
+    @property
+    def p_values(self) -> Array | None:
+        """The p-values behind `scores`, before any allowance for the number of pairs."""
+        return None if self.scores is None else 10**-self.scores
+
+    @property
+    def q_values(self) -> Array | None:
+        """Their false-discovery-rate adjustment, over all pairs that were tested."""
+        return None if self.scores is None else q_values(10**-self.scores)
 
     def parents(self, target: Hashable) -> list[Link]:
         """The links into `target`, most dominant first."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -24,9 +25,9 @@ class StatisticalTest:
     Attributes
     ----------
     statistic : float
-        The estimate itself or, under ``method="auto"``, a unitless score.
+        The estimate itself or, under ``method="auto"``, the score -log10 p.
     null_distribution : ndarray
-        The statistic on each surrogate.
+        The statistic on each surrogate or, under ``"auto"``, even quantiles of its null.
     method : str
     unit : str
     seed : int
@@ -41,7 +42,9 @@ class StatisticalTest:
 
     @property
     def p_value(self) -> float:
-        """(1 + #{null >= statistic}) / (1 + n_tests): never 0."""
+        """Under "auto", continuous; else (1 + #{null >= statistic}) / (1 + n_tests). Never 0."""
+        if self.method == "auto":
+            return max(10**-self.statistic, sys.float_info.min)
         return p_value(self.statistic, self.null_distribution)
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .._support.arrays import Array
 from .._support.checks import real, whole
 from .._support.files import PathLike, document, opened
 from .network import Link, Network
@@ -20,6 +21,7 @@ def to_json(network: Network) -> str:
         "seed": network.seed,
         "n_samples": network.n_samples,
         "n_rows": network.n_rows,
+        "scores": None if network.scores is None else list(map(score_fields, network.scores)),
         "links": [link_fields(link) for link in network.links],
     }
     return document("network", _VERSION, fields)
@@ -31,11 +33,20 @@ def load(path: PathLike) -> Network:
         links = [link_of(link) for link in fields["links"]]
         if strays := {end for link in links for end in (link.source, link.target)} - set(names):
             raise ValueError(f"a link joins {strays.pop()!r}, which is not among its names")
-        rows = (
+        used, given = (
             None if fields.get(key) is None else whole(key, fields[key], 0)
             for key in ("n_samples", "n_rows")
         )
-        return Network(names, links, str(fields["unit"]), whole("seed", fields["seed"], 0), *rows)
+        scores = fields.get("scores")
+        if scores is not None:
+            scores = np.array(scores, float).reshape(len(names), len(names))
+        return Network(
+            names, links, str(fields["unit"]), whole("seed", fields["seed"], 0), used, given, scores
+        )
+
+
+def score_fields(scores: Array) -> list[float | None]:
+    return [None if math.isnan(score) else score for score in scores.tolist()]
 
 
 def link_fields(link: Link) -> dict[str, Any]:

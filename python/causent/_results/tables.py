@@ -71,8 +71,9 @@ def of_test(test: StatisticalTest) -> str:
         "p-value": f"{test.p_value:.3g}",
         f"statistic ({test.unit})": f"{test.statistic:.4g}",
         "t-score": f"{test.t_score:.3g}",
-        "surrogates": len(test.null_distribution),
     }
+    if test.method != "auto":
+        cells["surrogates"] = str(len(test.null_distribution))
     return _table("Statistical test", list(cells), [list(cells.values())], 1)
 
 

@@ -1,31 +1,19 @@
 """What to search: the targets, and what may or must explain each."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from .._data.columns import Column
-from .._data.embedding import LaggedColumn, complete, lagged, least_to_search
+from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
+from .._independence.base import LaggedVariable, columns_of
 from .._support.checks import whole
 from .._support.errors import InputError, Option, warn
 from .._support.limits import MOST_LAGS
 from ..estimators.sample import Encoded
 
 Links = set[tuple[Hashable, Hashable, int]]
-
-
-class LaggedVariable(NamedTuple):
-    """A variable at a lag."""
-
-    name: Hashable
-    lag: int
-    columns: tuple[Column, ...]
-
-
-def columns_of(parents: Sequence[LaggedVariable]) -> list[LaggedColumn]:
-    return [term for parent in parents for term in lagged(parent.columns, parent.lag)]
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def discover(args: Namespace) -> None:
         **options,
     )
     text = network_text(network, output.format)
-    if output.format == "txt" and args.threshold is None:
+    if output.format == "txt" and args.method not in (None, "auto"):
         text += _seed_line(args, network.seed)
     output.write(text)
     output.draw(network)
@@ -106,8 +106,9 @@ def measure(args: Namespace) -> None:
         count = len(test.null_distribution)
         record |= {name: getattr(test, name) for name in ("p_value", "t_score", "method", "seed")}
         record["n_tests"] = count
-        text += f"p-value = {test.p_value:.3g} ({test.method}, {count} surrogates)\n"
-        text += _seed_line(args, test.seed)
+        drawn = "" if test.method == "auto" else f", {count} surrogates"
+        text += f"p-value = {test.p_value:.3g} ({test.method}{drawn})\n"
+        text += _seed_line(args, test.seed) if drawn else ""
     output.write(text if output.format == "txt" else record_text(record, output.format))
     output.draw(test)
 

@@ -1,0 +1,89 @@
+"""The one interface of a conditional independence test: fit once, then score many candidates."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from .._data.columns import Column
+from .._data.embedding import LaggedColumn, lagged
+
+
+class LaggedVariable(NamedTuple):
+    """A variable at a lag."""
+
+    name: Hashable
+    lag: int
+    columns: tuple[Column, ...]
+
+
+Variables = Sequence[LaggedVariable]
+Candidate = tuple[LaggedVariable, ...]  # lagged variables that are tested together
+
+
+def columns_of(variables: Variables) -> list[LaggedColumn]:
+    return [term for variable in variables for term in lagged(variable.columns, variable.lag)]
+
+
+class Evidence(NamedTuple):
+    """What a test holds against a candidate's independence of the target."""
+
+    log_p: float  # before any allowance for other candidates
+    strength: float  # ranks candidates, also where p-values have a floor
+    lags: Variables  # those of its lags that show it
+    log_p_of_best: float = 0.0  # against the best of all candidates, if the test can tell
+
+
+NO_EVIDENCE = Evidence(0.0, -math.inf, ())
+
+
+class Conditioned(ABC):
+    """A target given its conditions. Only `score` is needed; the rest helps a search."""
+
+    @abstractmethod
+    def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
+        """Test each candidate."""
+
+    def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
+        """Split the candidates, the likeliest first. A search stops at a list that has a parent."""
+        return [candidates]
+
+    def jointly(self, variables: Variables, alpha: float) -> Variables:
+        """Return those that matter in one fit of them all."""
+        return ()
+
+    def pair(self, variables: Variables, alpha: float) -> Variables:
+        """Return two that matter only together, if there are such."""
+        return ()
+
+    def rival(self, candidate: Candidate, others: Variables) -> LaggedVariable | None:
+        """Return one of the others that fits better in the candidate's place, if any does."""
+        return None
+
+
+class Test(ABC):
+    """A conditional independence test."""
+
+    by_source = False  # whether a search gives it all lags of a variable as one candidate
+    slack = 1.0  # how much looser than alpha a search's forward steps may be
+
+    @abstractmethod
+    def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
+        """Condition on `given`. A test may add conditions of its own, but none that is `tested`."""
+
+    @abstractmethod
+    def adjusted(self, evidence: Evidence, among: float) -> float:
+        """Return the log of a p-value that allows for so many candidates."""
+
+
+class Scoring(Conditioned):
+    """Conditions that only a function for the scores needs to know."""
+
+    def __init__(self, score: Callable[[Sequence[Candidate]], list[Evidence]]) -> None:
+        self._score = score
+
+    def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
+        return self._score(candidates)
+
+
+TOO_FEW_ROWS = Scoring(lambda candidates: [NO_EVIDENCE] * len(candidates))

@@ -1,0 +1,129 @@
+"""The default test: does a source tell anything of the residual of the target's model?
+
+With `linear`, the model and the features are straight lines, and it is Granger's test.
+"""
+
+import math
+from collections.abc import Sequence
+
+from .._core import Workers
+from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
+from .._data.timeline import Rows, listed
+from .._model.entropy import information
+from .._model.factors import Factors
+from .._model.fit import Fit
+from .._model.series import Recording
+from .._model.tuning import FACTOR_ERROR, PREDICTED, SLACK, SOURCES_SHARE
+from .._support.errors import Option, warn
+from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
+from .scoring import Scorer
+
+_KEPT_FITS = 3
+
+
+class ResidualTest(Test):
+    """Conditions on the target's time terms, and on exactly the variables that it is given."""
+
+    by_source, slack = True, SLACK
+
+    def __init__(self, recording: Recording, rows: Rows, linear: bool, workers: Workers) -> None:
+        self._recording, self._rows, self._linear = recording, listed(rows), linear
+        self._workers, self._allowance = workers, 0.0
+        self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
+
+    def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
+        fit = self.fit(target, given, tested)
+        if fit is None:
+            return TOO_FEW_ROWS
+        mine = {column for column, _ in columns_of(target)}
+        own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
+        allowance = 0 if own else self._allowance
+        return Scorer(fit, own, allowance, lambda more: self.fit(target, [*given, more]))
+
+    def adjusted(self, evidence: Evidence, among: float) -> float:
+        return min(evidence.log_p + math.log(among / SOURCES_SHARE), 0)
+
+    def fit(self, target: Variables, given: Variables, tested: Variables = ()) -> Fit | None:
+        """Return the target's model, unless too few rows hold it and its conditions."""
+        self._workers.poll()
+        curved, straight = self._conditions(target, given, tested)
+        key = tuple(columns_of(target)), tuple(curved), tuple(straight)
+        if key not in self._fits:
+            rows, trial = self._rows, self._recording.timeline.trial
+            deepest = max([0, *(lag for column, lag in straight if column in self._recording)])
+            rows = rows[rows >= deepest]
+            rows = listed(
+                complete([*key[0], *curved, *straight], rows[trial[rows - deepest] == trial[rows]])
+            )
+            if len(rows) < self._least_rows(len(curved), len(straight)):
+                return None
+            if len(self._fits) >= _KEPT_FITS:
+                del self._fits[next(iter(self._fits))]
+            self._fits[key] = Fit(self._recording, *key, rows, self._linear)
+        return self._fits[key]
+
+    def _conditions(
+        self, target: Variables, given: Variables, tested: Variables
+    ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
+        """Return the conditions that get curves, the latest first, and those that get a line."""
+        return list(dict.fromkeys(columns_of(given[::-1]))), []
+
+    def _least_rows(self, curved: int, straight: int) -> int:
+        return least_to_test(curved + straight)
+
+
+class NetworkTest(ResidualTest):
+    """Also conditions on known and hidden drivers, and on as much own past as the target needs.
+
+    Otherwise the target's effects would tell of its own older values, and pass for its causes.
+    """
+
+    def prepare(
+        self, target: Variables, known: Sequence[LaggedColumn], factors: Factors, lags: int
+    ) -> "NetworkTest":
+        """Set the drivers. Hidden ones count only if their past tells of this target."""
+        self._known, self._hidden = list(known), list[LaggedColumn]()
+        if factors.columns and (without := self.fit(target, [])):
+            self._hidden = lagged(factors.columns, *range(1, lags + 1))
+            fit, rows = self.fit(target, []), len(without.rows)
+            share = float(1 - fit.variances[0] / (without.variances[0] + PREDICTED)) if fit else 0.0
+            if share * rows < 2 * math.sqrt(2 * len(self._hidden)):  # no more than by chance
+                self._hidden = []
+            else:
+                self._allowance = math.sqrt(FACTOR_ERROR * min(share, factors.memory) * rows)
+        return self
+
+    def value(
+        self, target: Variables, link: LaggedVariable, others: Variables
+    ) -> tuple[float, int]:
+        """Return a link's causation entropy in nats, and the rows behind it."""
+        with_link = self.fit(target, [*others, link])
+        if with_link is None:
+            return 0.0, 0
+        curved, straight = self._conditions(target, others, [link])
+        without = Fit(self._recording, columns_of(target), curved, straight, with_link.rows, False)
+        return information(without, with_link), len(with_link.rows)
+
+    def _conditions(
+        self, target: Variables, given: Variables, tested: Variables
+    ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
+        columns, left_out = target[0].columns, set(columns_of(tested))
+        order = max(self._recording[column].order for column in columns)
+        curved = [*columns_of(given[::-1]), *lagged(columns, 1), *self._known, *self._hidden[:1]]
+        curved = [term for term in dict.fromkeys(curved) if term not in left_out]
+        straight = [*lagged(columns, *range(2, order + 1)), *self._hidden]
+        return curved, [term for term in straight if term not in left_out and term not in curved]
+
+    def _least_rows(self, curved: int, straight: int) -> int:
+        return max(least_to_search(curved), least_to_test(curved + straight))
+
+
+def warn_of_time_alone(recording: Recording, columns: Sequence[LaggedColumn]) -> None:
+    for column in dict.fromkeys(column for column, _ in columns):
+        if recording[column].is_time:
+            warn(
+                f"time alone explains {column.name}, as it does a block stimulus or rows sorted by "
+                "group, so the default test cannot tell its effects from a shared trend or season, "
+                "and finds none. If nothing else follows time, pass ",
+                Option("method", "permutation_test"),
+            )

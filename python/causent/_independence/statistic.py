@@ -1,0 +1,38 @@
+"""Orthonormal features, and p-values in logs."""
+
+import numpy as np
+import scipy
+
+from .._support.arrays import Array
+
+_EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
+
+
+def orthonormal(features: Array) -> tuple[Array, Array]:
+    """Make each candidate's features orthonormal, in order. Return them, and which are not null."""
+    gram = features @ features.swapaxes(1, 2)
+    ridge = _EXPLAINED * features.shape[2] * np.eye(features.shape[1])
+    whitening = np.linalg.inv(np.linalg.cholesky(gram + ridge))
+    lengths = np.sum((whitening @ gram) * whitening, axis=2)
+    live = lengths > 0.5
+    whitening *= (live / np.sqrt(np.maximum(lengths, 0.5)))[..., None]
+    return whitening @ features, live
+
+
+def log_chi_square(statistic: Array, freedom: Array) -> Array:
+    """Return the log of the upper tail, which does not underflow. With no freedom it is 0."""
+    half, shape = np.maximum(statistic / 2, 1e-300), np.maximum(freedom, 1) / 2
+    tail = scipy.special.gammaincc(shape, half)
+    far = (shape - 1) * np.log(half) - half - scipy.special.gammaln(shape)
+    return np.where(freedom > 0, np.where(tail > 1e-280, np.log(np.maximum(tail, 1e-280)), far), 0)
+
+
+def joined(log_p: Array, weights: Array) -> Array:
+    """Return the log of the weighted harmonic mean of p-values, along the last axis (Wilson 2019).
+
+    Far in the tail it is Bonferroni's bound, but it charges nothing for tests that agree.
+    """
+    top = np.max(np.where(weights > 0, -log_p, 0), axis=-1, keepdims=True)
+    total = np.sum(weights * np.exp(np.minimum(-log_p - top, 0)), axis=-1)
+    share = np.maximum(np.sum(np.broadcast_to(weights, log_p.shape), axis=-1), 1e-300)
+    return np.asarray(np.minimum(-top[..., 0] - np.log(np.maximum(total / share, 1e-300)), 0))

@@ -1,0 +1,53 @@
+"""Autoregressions of every order at once, on the rows whose pasts exist."""
+
+import numpy as np
+
+from .._support.arrays import Array
+from .tuning import KEPT_ROWS, ROUNDING
+
+
+class Autoregressions:
+    """Fits orders 0 to `most` to any series that has values at the `present` rows.
+
+    The rows are those with the whole past, and `most` shrinks to keep enough of them. With `held`,
+    a row needs only lag 1, and an absent lag takes the value of the nearest that there is.
+    """
+
+    def __init__(self, present: Array, trial: Array, most: int, held: bool = False) -> None:
+        rows, most = np.flatnonzero(present), min(most, int(present.sum()) // 8)
+        least, taken = KEPT_ROWS * len(rows), rows[None, :]
+        for lag in range(1, most + 1):
+            now = taken[0]
+            exists = (now >= lag) & present[now - lag] & (trial[now - lag] == trial[now])
+            kept = (now >= lag) if held and lag > 1 else exists
+            if np.count_nonzero(kept) < (least if lag > 1 and not held else least / 2):
+                break
+            taken = np.vstack([taken, np.where(exists, now - lag, taken[-1])])[:, kept]
+        self.rows, self.most = taken[0], len(taken) - 1
+        self._taken = np.roll(taken, -1, axis=0)  # the lags, then the present
+
+    def table(self, values: Array) -> Array:
+        """Return the centred lags and then the present, one in each row."""
+        table: Array = values[self._taken]
+        table -= table.mean(axis=1, keepdims=True)
+        return table
+
+    def best(self, values: Array, cost: float) -> tuple[int, float]:
+        """Return the order with the shortest description, at `cost` nats a lag, and its nats."""
+        table, count = self.table(values), len(self.rows)
+        last = np.linalg.cholesky(table @ table.T / count + ROUNDING * np.eye(len(table)))[-1]
+        variances = np.cumsum(last[::-1] ** 2)[::-1]
+        lengths = count / 2 * np.log(variances) + cost * np.arange(len(variances))
+        return int(lengths.argmin()), float(lengths.min())
+
+    def coefficients(self, values: Array, order: int) -> Array:
+        table = self.table(values)
+        past = table[:order]
+        gram = past @ past.T + ROUNDING * len(self.rows) * np.eye(order)
+        return np.linalg.solve(gram, past @ table[-1])
+
+    def innovations(self, values: Array, order: int) -> Array:
+        """Return what the past leaves of each row; 0 where there is no past."""
+        table, left = self.table(values), np.zeros(len(values))
+        left[self.rows] = table[-1] - self.coefficients(values, order) @ table[:order]
+        return left

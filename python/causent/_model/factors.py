@@ -1,0 +1,54 @@
+"""Hidden drivers: what the innovations of several series share."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._data.columns import Column
+from .._support.arrays import unit
+from .._support.memory import require_memory
+from .projection import Projection
+from .series import Recording
+from .tuning import CLIP, LEAST_SHARING, ROWS_A_COLUMN
+
+_MOST = 5
+
+
+class Factors(NamedTuple):
+    """Estimates of the drivers, and the share of their variance that the past predicts."""
+
+    columns: list[Column]
+    memory: float
+
+
+def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> Factors:
+    """Return the principal components of the innovations that stand out from noise."""
+    series = [recording[column] for column in columns if not column.labels]
+    count, length = len(series), recording.timeline.length
+    if count <= LEAST_SHARING or length < ROWS_A_COLUMN * LEAST_SHARING:
+        return Factors([], 0.0)
+    lags = min(lags, length // ROWS_A_COLUMN // count)
+    require_memory("the innovations and the lags of all series", length, count, 3 + 3 * lags)
+    own = np.nan_to_num(
+        unit(np.array([s.past.innovations(s.anomaly, s.order) for s in series]).T).T
+    )
+    # Links make innovations alike too, so the components are of what all pasts leave.
+    projection, levels = Projection(length), np.array([s.anomaly for s in series])
+    for lag in range(1, lags + 1):
+        projection.extend(np.roll(levels, lag, axis=1))
+    table = np.nan_to_num(unit(projection.left(own).T).T).clip(-CLIP, CLIP)
+    energies, axes = np.linalg.eigh(table @ table.T / length)
+    edge, found = (1 + math.sqrt(count / length)) ** 2, []
+    for i in range(1, min(_MOST, count // 3) + 1):
+        # Marchenko and Pastur's edge, for the variance that the larger components leave.
+        if energies[-i] < 1.2 * edge * energies[: count - i + 1].mean():
+            break
+        if np.sum(axes[:, -i] ** 4) < 1 / LEAST_SHARING:
+            found.append(axes[:, -i] @ own)
+    if not found:
+        return Factors([], 0.0)
+    left = np.sum(projection.left(np.array(found)) ** 2) / (length - projection.rank)
+    memory = max(1 - float(left / np.var(found, axis=1).sum()), 0)
+    return Factors([Column("a factor", one, (one.min(), one.max())) for one in found], memory)

@@ -1,0 +1,177 @@
+"""A target given its conditions: its time terms, its own past, and curves in its parents."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._data.embedding import LaggedColumn
+from .._support.arrays import Array
+from .._support.memory import require_memory
+from .projection import Levels
+from .series import FEATURES, Recording, Series
+from .time_terms import TimeTerms
+from .tuning import CLIP, FLOOR, JUMP, MOST_FLOOR, PREDICTED, ROUNDING, ROWS_A_COLUMN
+
+_SURFACE = 7
+_MOST_PRODUCTS = 45  # all pairs of ten parents
+
+
+def at(table: Array, rows: Array, lag: int) -> Array:
+    """Return a table's columns `lag` before `rows`: a view, if those are unbroken."""
+    if rows[-1] - rows[0] == len(rows) - 1 and rows[0] - lag >= 0:
+        return table[..., rows[0] - lag : rows[-1] - lag + 1]
+    return table.take(rows - lag, axis=-1, mode="clip")
+
+
+class Fit:
+    """Least squares of `target` on `straight` terms, and on curves in the `curved` ones."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        target: Sequence[LaggedColumn],
+        curved: Sequence[LaggedColumn],
+        straight: Sequence[LaggedColumn],
+        rows: Array,
+        linear: bool,
+    ) -> None:
+        self.rows, self.recording, self.linear, self.curved = rows, recording, linear, curved
+        own = [recording[column] for column, _ in target]
+        given = [(recording[column], lag) for column, lag in curved]
+        self.target = [(recording[column], lag) for column, lag in target]
+        budget = len(rows) // ROWS_A_COLUMN
+        terms = TimeTerms()
+        for series in own:
+            terms |= series.time_terms
+        self.projection = projection = terms.projection(rows, *self._cells(given, budget))
+        self.is_timed = bool(terms)
+        self._timed = len(projection.axes), len(terms.levels)
+        lines = [at(recording[column].anomaly, rows, lag) for column, lag in [*curved, *straight]]
+        lines += [at(s.values, rows, lag) for s, lag in given if s.time_terms]
+        for column, lag in straight:
+            lines += list(at(recording[column].features[1:], rows, lag)) if column.labels else []
+        require_memory("the conditions, as they are and as axes", len(rows), len(lines), 3)
+        projection.extend(np.array(lines))
+
+        parts = [at(self._responses(s), rows, lag) for s, (_, lag) in zip(own, target, strict=True)]
+        if not linear and 1 < len(parts) <= 4:  # columns may depend on a source only together
+            parts += [a[:1] * b[:1] for a, b in itertools.combinations(parts, 2)]
+        self.values, self.firsts = np.vstack(parts), np.cumsum([0, *map(len, parts)])[: len(own)]
+        self.residuals = projection.left(self.values)
+        before = np.mean(self.residuals**2, axis=1)
+        if not linear and given:
+            projection.extend(self._curves(given, budget - len(lines)))
+            self.residuals = projection.left(self.values)
+            self._add_surfaces(given, budget)
+            self._add_jumps([(s, lag) for s, lag in given if not s.discrete], budget // 2)
+        self.freedom = len(rows) - projection.rank
+        self.variances = np.sum(self.residuals**2, axis=1) / max(self.freedom, 1)
+        self.floors = (
+            np.clip(FLOOR * (before - self.variances), 0, MOST_FLOOR * self.variances) + PREDICTED
+        )
+        self.continuous = [i for i, s in zip(self.firsts, own, strict=True) if not s.discrete]
+        self.means = np.concatenate(
+            [
+                np.arange(first, first + (len(part) if s.column.labels else 1))
+                for first, part, s in zip(self.firsts, parts, own, strict=False)
+            ]
+        )
+
+    def leaked(self, residual: Array) -> Array:
+        return self.projection.leaked(residual, *self._timed)
+
+    def _responses(self, series: Series) -> Array:
+        """A few values differ in more than their mean, and labels have none."""
+        if series.column.labels or (series.discrete and not self.linear):
+            return series.curves[: 8 if series.column.labels else 3]
+        return np.atleast_2d(series.values)
+
+    def _cells(self, given: list[tuple[Series, int]], budget: int) -> list[Levels]:
+        """Return a level for each label, and for each joint state of as many symbols as fit."""
+        symbols = [at(s.codes, self.rows, lag) for s, lag in given if s.discrete]
+        if self.linear:
+            return []
+        levels, states = [], None
+        for codes in symbols:
+            joint = codes if states is None else states * (codes.max() + 1) + codes
+            distinct, joint = np.unique(joint, return_inverse=True)
+            if len(distinct) <= budget:
+                states = joint
+            elif codes.max() < len(codes) / 4:
+                levels.append(Levels(codes))
+        several = states is not None and (len(symbols) > 1 or states.max() > 1)
+        return [*levels, Levels(states)] if several and states is not None else levels
+
+    def _curves(self, given: list[tuple[Series, int]], budget: int) -> Array:
+        """Return curves in each condition, and products of pairs, within a budget of columns."""
+        smooth = [(series, lag) for series, lag in given if not series.discrete]
+        pairs = list(itertools.combinations(range(len(given)), 2))
+        pairs = pairs[: max(0, min(_MOST_PRODUCTS, (budget - len(smooth)) // 2))]
+        count = min(FEATURES, max(budget - len(pairs), 0) // max(len(smooth), 1))
+        require_memory(
+            "the basis and its copies", len(self.rows), len(pairs) + count * len(smooth), 3
+        )
+        lines = [at(series.shapes[0], self.rows, lag) for series, lag in given]
+        table = [at(series.finer_curves(count), self.rows, lag) for series, lag in smooth]
+        products = [lines[i] * lines[j] for i, j in pairs]
+        return np.vstack([np.empty((0, len(self.rows))), *table, *products])
+
+    def _add_surfaces(self, given: list[tuple[Series, int]], budget: int) -> None:
+        """Add all products of two conditions' first curves, where the residual shows one."""
+        if len(given) < 2:
+            return
+        tables = [at(series.curves[:_SURFACE], self.rows, lag) for series, lag in given[:10]]
+        owners, curves = (
+            np.repeat(np.arange(len(tables)), list(map(len, tables))),
+            np.vstack(tables),
+        )
+        apart = owners[:, None] < owners
+        while budget >= _SURFACE**2 // 2 and apart.any():
+            residual = self.residuals[0].clip(*np.array([-CLIP, CLIP]) * self.residuals[0].std())
+            weighted = curves * residual
+            scores = (weighted @ curves.T) ** 2 / (weighted**2 @ (curves**2).T + ROUNDING) * apart
+            i, j = (owners[k] for k in np.unravel_index(scores.argmax(), scores.shape))
+            if scores.max() < 2 * np.log(apart.sum()) + 4:
+                return
+            side = min(_SURFACE, int(np.sqrt(budget)))
+            surface = (tables[i][:side, None] * tables[j][:side]).reshape(-1, len(self.rows))
+            self.projection.extend(surface)
+            self.residuals, budget = self.projection.left(self.values), budget - len(surface)
+            apart[np.ix_(owners == i, owners == j)] = False
+
+    def _add_jumps(self, smooth: list[tuple[Series, int]], most: int) -> None:
+        """Add a step wherever the residual leaps along a condition, as at a thermostat."""
+        orders = [np.argsort(at(s.values, self.rows, lag), kind="stable") for s, lag in smooth]
+        sorted_values = [
+            at(s.values, self.rows, lag)[o] for (s, lag), o in zip(smooth, orders, strict=True)
+        ]
+        count = len(self.rows)
+        side = max(4, count // 100)
+        if count < 100:
+            return
+        for _ in range(min(most, 4 * len(smooth))):
+            residual = self.residuals[0]
+            noise = np.mean(residual**2) + ROUNDING
+            best, step = float(JUMP), None
+            for order, values in zip(orders, sorted_values, strict=True):
+                # A quick look at the means on both sides, and then the exact score near the best.
+                sums = np.r_[0, np.cumsum(residual[order])]
+                leaps = np.abs(sums[2 * side :] - 2 * sums[side:-side] + sums[: -2 * side])
+                middle = side + int(leaps.argmax())
+                if leaps.max() ** 2 < JUMP * side * noise:
+                    continue
+                cuts = np.arange(max(middle - side, 1), min(middle + side, count - 1) + 1)
+                axes = self.projection.axes
+                below = axes[:, order[: cuts[0] - 1]].sum(axis=1, keepdims=True)
+                below = below + np.cumsum(axes[:, order[cuts - 1]], axis=1)
+                lengths = cuts - cuts**2 / count - np.sum(below**2, axis=0)
+                scores = sums[cuts] ** 2 / np.maximum(lengths, 1) / noise
+                scores[values[cuts] == values[cuts - 1]] = 0
+                if scores.max() > best:
+                    best, step = scores.max(), np.zeros((1, count))
+                    step[0, order[: cuts[scores.argmax()]]] = 1
+            if step is None:
+                return
+            self.projection.extend(step)
+            self.residuals = self.projection.left(self.values)

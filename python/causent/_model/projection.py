@@ -1,0 +1,86 @@
+"""Least squares: what is left of some series beside levels for groups and beside a basis."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from .._support.arrays import Array
+from .tuning import ROUNDING
+
+
+class Levels(NamedTuple):
+    """A level for each group of rows or, with `weights`, a slope on those in each group."""
+
+    groups: Array
+    weights: Array | None = None
+
+    def at(self, rows: Array) -> "Levels":
+        return Levels(self.groups[rows], None if self.weights is None else self.weights[rows])
+
+
+class Projection:
+    """Takes a constant, some levels and a basis out of tables that hold a series in each row."""
+
+    def __init__(self, rows: int, levels: Sequence[Levels] = ()) -> None:
+        self.axes = np.empty((0, rows))  # orthonormal, and orthogonal to the levels
+        self._design, self._absorbed, self._levels = None, 1, levels
+        if levels:
+            blocks = []
+            for groups, weights in levels:
+                codes = np.unique(groups, return_inverse=True)[1]
+                values = np.ones(rows) if weights is None else weights
+                blocks.append(scipy.sparse.csr_array((values, (codes, np.arange(rows)))))
+            self._design = design = scipy.sparse.vstack(blocks, "csr")
+            gram = design @ design.T + ROUNDING * scipy.sparse.eye_array(design.shape[0])
+            self._solve = scipy.sparse.linalg.splu(gram.tocsc()).solve
+            self._absorbed = design.shape[0] - sum(one.weights is None for one in levels) + 1
+
+    @property
+    def rank(self) -> int:
+        return self._absorbed + len(self.axes)
+
+    @property
+    def leverage(self) -> Array:
+        """Each row's weight in its own fit. The levels' share is spread evenly."""
+        own: Array = np.einsum("ij,ij->j", self.axes, self.axes)
+        return np.asarray(own + self._absorbed / self.axes.shape[1])
+
+    def left(self, table: Array) -> Array:
+        if self._design is None:
+            table = table - table.mean(axis=1, keepdims=True)
+        else:
+            table = table - (self._design.T @ self._solve(self._design @ table.T)).T
+        if len(self.axes):
+            table -= (table @ self.axes.T) @ self.axes
+        return np.asarray(table)
+
+    def leaked(self, residual: Array, curves: int, levels: int) -> Array:
+        """Return, for each row, the part of its fit that the earlier rows' residuals make.
+
+        A fit gives each row some of the later rows' features, which may have followed its residual.
+        A sum over features times residual is biased by that (Nickell 1981), and the same sum with
+        this in the residual's place estimates the bias, with the other sign.
+        """
+        count = len(residual)
+        products = self.axes[:curves] * residual
+        leaked = np.einsum("ij,ij->j", self.axes[:curves], np.cumsum(products, axis=1) - products)
+        for groups, weights in self._levels[:levels]:
+            weights = np.ones(count) if weights is None else weights
+            order = np.argsort(groups, kind="stable")
+            terms = (weights * residual)[order]
+            before = np.cumsum(terms) - terms
+            before -= before[np.searchsorted(groups[order], groups[order])]
+            energy = np.bincount(groups, weights * weights)[groups] + ROUNDING
+            leaked[order] += before * (weights / energy)[order]
+        return np.asarray(leaked)
+
+    def extend(self, table: Array) -> None:
+        """Add some series, of about unit variance, to the basis."""
+        if len(table):
+            left = self.left(table)
+            energies, axes = np.linalg.eigh(left @ left.T)
+            kept = energies > ROUNDING * left.shape[1]
+            new = (axes[:, kept] / np.sqrt(energies[kept])).T @ left
+            self.axes = np.vstack([self.axes, new])

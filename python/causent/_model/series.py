@@ -1,0 +1,209 @@
+"""Each column as the model sees it: tamed, with its time terms, its own order and its features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from .._data.columns import Column
+from .._data.timeline import Timeline
+from .._support.arrays import Array, unit
+from .._support.lazy import lazy
+from .._support.memory import require_memory
+from .autoregression import Autoregressions
+from .time_terms import TimeTerms, find_time_terms, holds_its_values
+from .tuning import (
+    CLIP,
+    COSINES,
+    FADING,
+    HEAVY_KURTOSIS,
+    MOST_OWN_LAGS,
+    ORDER_COST,
+    PREDICTED,
+    ROUNDING,
+    UNIT_ROOT,
+)
+
+FEATURES = 2 + COSINES
+
+
+class Series:
+    """One column. Its tables hold a function of it in each row, and 0 where it is missing."""
+
+    def __init__(self, column: Column, timeline: Timeline, others: "Recording") -> None:
+        self.column, self._timeline, self._others = column, timeline, others
+        self.present = np.ones(timeline.length, bool) if column.missing is None else ~column.missing
+        self.rows = np.flatnonzero(self.present)
+        values = column.values[self.rows].astype(float)
+        self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
+        self._shares = (scipy.stats.rankdata(values) - 0.5) / len(values)
+        scores = unit(values)[:, 0]
+        # Ranks bend the smooth maps that the basis would fit exactly, so only heavy tails get them.
+        if np.mean((scores * scores) ** 2) - 3 > HEAVY_KURTOSIS:
+            scores = unit(scipy.special.ndtri(self._shares))[:, 0]
+        self.values = self._filled(scores[None])[0]
+
+    @property
+    def levels(self) -> int:
+        """The number of its different values."""
+        return len(self._counts)
+
+    @property
+    def discrete(self) -> bool:
+        return self.column.labels or self.levels <= FEATURES
+
+    @lazy
+    def codes(self) -> Array:
+        codes = np.zeros(len(self.present), np.intp)
+        codes[self.rows] = self._codes
+        return codes
+
+    @lazy
+    def switches(self) -> bool:
+        return self.discrete and holds_its_values(self.values[self.rows])
+
+    @lazy
+    def own_time_terms(self) -> TimeTerms:
+        recorded = self.column in self._others and not self.column.constant
+        return self._time_terms(np.empty((0, len(self.values)))) if recorded else TimeTerms()
+
+    @lazy
+    def time_terms(self) -> TimeTerms:
+        """Steps that follow a recorded switch are its effect, unless time explains that too."""
+        if self.switches or not self.own_time_terms:
+            return self.own_time_terms
+        switches = self._others.switches
+        return self._time_terms(switches) if len(switches) else self.own_time_terms
+
+    @lazy
+    def anomaly(self) -> Array:
+        """The values, less their time terms."""
+        return np.asarray(self._without_time(self.values[None])[0])
+
+    @property
+    def is_time(self) -> bool:
+        """Whether it is a function of time alone."""
+        return bool(self.time_terms) and bool(self.features.var(axis=1).max() < PREDICTED)
+
+    @lazy
+    def past(self) -> Autoregressions:
+        return Autoregressions(self.present, self._timeline.trial, MOST_OWN_LAGS)
+
+    @lazy
+    def order(self) -> int:
+        """How many of its own lags make its residual white."""
+        scale = self.anomaly[self.rows].std() or 1
+        return self.past.best(self.anomaly / scale, ORDER_COST)[0]
+
+    @lazy
+    def _varying(self) -> tuple[Array, Array]:
+        """What the curves are functions of, and its ranks. A trend's ranks would be only time."""
+        anomaly = self.anomaly[self.rows] if not self.discrete and self.time_terms.curves else None
+        if anomaly is None or anomaly.var() > 0.1:
+            return self.values[self.rows], self._shares
+        return unit(anomaly)[:, 0], (scipy.stats.rankdata(anomaly) - 0.5) / len(anomaly)
+
+    @lazy
+    def curves(self) -> Array:
+        """Itself, its square, and cosines of its rank; for labels, the commonest ones' flags."""
+        require_memory("the features of a series", FEATURES, len(self.present))
+        if self.column.labels:
+            common = np.argsort(-self._counts, kind="stable")[
+                : min(FEATURES, max(self.levels - 1, 1))
+            ]
+            table = (self._codes == common[:, None]).astype(float)
+        else:
+            (values, shares), count = self._varying, min(FEATURES, max(self.levels - 1, 1))
+            waves = np.cos(np.pi * np.arange(1, count - 1)[:, None] * shares)
+            table = np.vstack([values, values * values, waves])[:count]
+        return self._filled(unit(table.T).T)
+
+    @lazy
+    def features(self) -> Array:
+        """Its curves, less its time terms."""
+        return self._without_time(self.curves)
+
+    @lazy
+    def wanders(self) -> bool:
+        """Whether it may have a unit root: Dickey and Fuller's statistic does not rule that out."""
+        if self.order == 0:
+            return False
+        table = self.past.table(self.anomaly / (self.anomaly[self.rows].std() or 1))
+        past, count = table[: self.order], table.shape[1]
+        inverse = np.linalg.inv(past @ past.T + ROUNDING * count * np.eye(self.order))
+        slopes = inverse @ (past @ table[-1])
+        variance = np.mean((table[-1] - slopes @ past) ** 2) * inverse.sum()
+        timed, shortfall = bool(self.time_terms), 1 - slopes.sum()
+        # In a few rows nothing rules it out, so the root must also lie near 1.
+        return bool(
+            shortfall < min(UNIT_ROOT[timed] * np.sqrt(max(variance, 0)), 0.2 * (1 + timed))
+        )
+
+    @lazy
+    def fading_features(self) -> Array:
+        """Fading sums of its features' changes, which are stationary (Kostakis et al. 2015)."""
+        table = self.features[:, self.rows]
+        changes = np.diff(table, prepend=table[:, :1])
+        changes[:, 1:] *= np.diff(self._timeline.times[self.rows]) == 1
+        memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
+        return self._filled(scipy.signal.lfilter([1], [1, -memory], changes))
+
+    @lazy
+    def shapes(self) -> Array:
+        """The factors of products: itself, and one period of a cosine and a sine of its rank."""
+        if self.discrete:
+            return self.curves[:3]
+        values, shares = self._varying
+        angles = 2 * np.pi * shares
+        table = np.array([values.clip(-CLIP, CLIP), np.cos(angles), np.sin(angles)])
+        return self._filled(unit(table.T).T)
+
+    def finer_curves(self, count: int) -> Array:
+        """Return `count` functions of it for a basis, beyond the straight line."""
+        if self.discrete or count < 2:
+            return self.curves[1 : 1 + count]
+        return np.vstack([self.curves[1], self.curves[0] ** 3 / 4, self.curves[2:count]])
+
+    def _time_terms(self, switches: Array) -> TimeTerms:
+        return find_time_terms(
+            np.where(self.present, self.values, np.nan), self._timeline, switches
+        )
+
+    def _without_time(self, table: Array) -> Array:
+        if not self.time_terms:
+            return table
+        return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
+
+    def _filled(self, table: Array) -> Array:
+        filled = np.zeros((len(table), len(self.present)))
+        filled[:, self.rows] = table
+        return filled
+
+
+class Recording:
+    """The series of one call, each made when it is first needed. Lags reach `span` rows."""
+
+    def __init__(self, columns: Sequence[Column], timeline: Timeline, span: int) -> None:
+        self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
+        self._series: dict[Column, Series] = {}
+
+    def __getitem__(self, column: Column) -> Series:
+        if column not in self._series:
+            self._series.setdefault(column, Series(column, self.timeline, self))
+        return self._series[column]
+
+    def __contains__(self, column: Column) -> bool:
+        """Whether a column was recorded, and is no estimate of a hidden driver."""
+        return column in self._columns
+
+    @lazy
+    def switches(self) -> Array:
+        """The recent pasts of the series that switch at times of their own."""
+        found = [s for s in map(self.__getitem__, self._columns) if s.switches]
+        lags = range(1, min(self._span, 3) + 1)
+        pasts = [
+            np.roll(s.curves[:3], lag, 1) for s in found if not s.own_time_terms for lag in lags
+        ]
+        return np.vstack([np.empty((0, self.timeline.length)), *pasts])[
+            : self.timeline.length // 16
+        ]

@@ -1,0 +1,125 @@
+"""The parts of a target's model, and the values that come from it."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import causent as ce
+from causent._data.columns import Column
+from causent._data.timeline import Timeline
+from causent._model.autoregression import Autoregressions
+from causent._model.factors import find_factors
+from causent._model.projection import Levels, Projection
+from causent._model.series import Recording
+from situations import ar, lag
+
+TIME = np.arange(600)
+
+
+def recording(data):
+    columns = [Column("", one, (one.min(), one.max())) for one in data.T]
+    return Recording(columns, Timeline(len(data), np.zeros(1, int)), 1), columns
+
+
+def series(values):
+    whole, (column,) = recording(values[:, None])
+    return whole[column]
+
+
+def test_a_projection_is_least_squares_on_its_levels_and_its_basis():
+    rng = np.random.default_rng(0)
+    table, basis, slope = rng.normal(size=(2, 600)), rng.normal(size=(3, 600)), TIME % 7 - 3.0
+    projection = Projection(
+        600, [Levels(TIME % 5), Levels(TIME // 100), Levels(TIME // 100, slope)]
+    )
+    projection.extend(np.vstack([basis, basis.sum(axis=0)]))
+    blocks = np.eye(6)[TIME // 100]
+    design = np.c_[np.eye(5)[TIME % 5], blocks, blocks * slope[:, None], basis.T]
+    expected = table.T - design @ np.linalg.lstsq(design, table.T)[0]
+    assert_allclose(projection.left(table), expected.T, atol=1e-7)
+    assert projection.rank == np.linalg.matrix_rank(design)
+
+
+def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
+    values = ar(np.random.default_rng(0), 3000, 1, [0.3, 0, 0.5])[:, 0]
+    fits = Autoregressions(np.ones(3000, bool), np.arange(3000) // 100, 6)
+    assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
+    assert fits.best(values, 4)[0] == 3
+    assert_allclose(fits.coefficients(values, 3), [0.3, 0, 0.5], atol=0.05)
+
+
+SHAPES = {
+    "a trend": TIME / 150,
+    "two steps": 3.0 * ((TIME > 170) & (TIME < 410)),
+    "a season of no whole period": 2 * np.sin(TIME / 3.3),
+    "a square wave": 3.0 * (TIME % 60 < 25),
+    "a growing season": TIME / 150 * np.sin(2 * np.pi * TIME / 12),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_time_terms_take_out_what_time_explains(shape):
+    found = series(SHAPES[shape] + ar(np.random.default_rng(0), 600, 1)[:, 0])
+    left = found.time_terms.projection(TIME).left(SHAPES[shape][None])
+    assert left.var() < 0.02 * SHAPES[shape].var()
+
+
+@pytest.mark.parametrize("memory", [0, 0.9, [1.4, -0.8]], ids=str)
+def test_noise_seldom_has_time_terms(memory):
+    assert (
+        sum(bool(series(v).time_terms) for v in ar(np.random.default_rng(0), 600, 30, memory).T)
+        <= 3
+    )
+
+
+def test_a_random_walk_wanders_and_a_slow_series_does_not():
+    walks, slow = (ar(np.random.default_rng(0), 600, 20, memory) for memory in (1, 0.85))
+    assert sum(series(one).wanders for one in walks.T) >= 19
+    assert not any(series(one).wanders for one in slow.T)
+
+
+def test_a_hidden_driver_is_found_and_none_is_invented():
+    rng = np.random.default_rng(0)
+    driver, noise = ar(rng, 600, 1, 0.3), rng.normal(size=(600, 8))
+    assert find_factors(*recording(noise), 1).columns == []
+    (factor,) = find_factors(*recording(noise + driver), 1).columns
+    assert abs(np.corrcoef(factor.values, driver[:, 0])[0, 1]) > 0.85
+
+
+def parents(count, weight, shape=lambda x: x, season=0):
+    def make(rng):
+        x = rng.normal(size=(1000, count))
+        y = weight * lag(shape(x[:, 0]) + x[:, 1:].sum(axis=1)) + rng.normal(size=1000)
+        return np.c_[y, x] + season * np.sin(np.arange(1000) / 4)[:, None]
+
+    return make
+
+
+def spread(rng):
+    x = rng.normal(size=1000)
+    return np.c_[rng.normal(size=1000) * np.exp(0.8 * lag(np.tanh(x))), x]
+
+
+def noisy_copy(rng):
+    x = rng.integers(2, size=1000)
+    return np.c_[np.roll(x, 1) ^ (rng.random(1000) < 0.2), x]
+
+
+VALUES = {
+    "one weak parent": (parents(1, 0.2), 0.0196),
+    "one of 4": (parents(4, 0.5), 0.112),
+    "one of 8": (parents(8, 0.5), 0.112),
+    "through its magnitude": (parents(4, 1, np.abs), 0.153),
+    "under a shared season": (parents(1, 0.3, season=3), 0.043),
+    "in the spread": (spread, 0.168),
+    "of symbols": (noisy_copy, 0.193),
+}
+
+
+@pytest.mark.parametrize("case", VALUES)
+def test_a_links_value_is_its_causation_entropy(case):
+    make, truth = VALUES[case]
+    networks = [ce.discover(make(np.random.default_rng(seed)), targets=0) for seed in range(12)]
+    values = [link.value for network in networks for link in network.links if link.source == 1]
+    assert len(values) == 12
+    assert np.mean(values) == pytest.approx(truth, rel=0.15)
