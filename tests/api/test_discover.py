@@ -60,6 +60,13 @@ def test_a_checkpoint_keeps_the_scores(data, tmp_path):
     assert np.array_equal(first.scores, resumed.scores)
 
 
+@pytest.mark.filterwarnings("ignore::causent.CausentWarning")
+def test_conditions_that_leave_no_freedom_end_the_search():
+    labels = np.random.default_rng(0).permuted(np.tile(list("abcdefgh"), (3, 3)), axis=1)
+    network = ce.discover({"a": labels[0], "b": labels[1]}, cond=labels[2], max_lag=2)
+    assert network.links == []
+
+
 def test_views_of_a_network(data):
     network = ce.discover(data, max_lag=2, rng=0)
     assert network.adjacency().tolist() == [[0, 1, 0], [0, 0, 1], [0, 0, 1]]

@@ -193,7 +193,7 @@ class Scorer(Conditioned):
     def jointly(self, variables: Variables, alpha: float) -> Variables:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
         fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
-        while len(columns_of(free)) > fit.freedom / 3:
+        while free and len(columns_of(free)) > fit.freedom / 3:
             free = [variable for variable in free if variable.lag < free[-1].lag]
         if len(free) < 2 or self._idle:
             return ()

@@ -9,7 +9,6 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-from .._support.memory import require_memory
 from .projection import Levels
 from .tuning import LEAST_CYCLES, LEAST_SEGMENT, MOST_HARMONICS, NOISE_ORDER
 
@@ -103,7 +102,6 @@ def of_seasons(values: Array, whitened: Array, time: Array) -> Iterator[Family]:
     span = int(np.ptp(time)) + 1
     if span < 16 or span > 64 * len(time):
         return
-    require_memory("a season's waves, their axes and their fits", len(time), 16 * MOST_HARMONICS)
     naming = math.log(span)
     terms: list[Array | Levels]
     lines = [_strongest_line(series, time, span) for series in (values, whitened)]

@@ -11,11 +11,20 @@ import numpy as np
 
 from .._data.timeline import Timeline
 from .._support.arrays import Array
+from .._support.memory import require_memory
 from . import time_families as families
 from .autoregression import Autoregressions
 from .projection import Levels, Projection
 from .time_families import Family
-from .tuning import LEAST_CYCLES, MARGIN, MOST_OWN_LAGS, NOISE_ORDER, PREDICTED, ROUNDING
+from .tuning import (
+    LEAST_CYCLES,
+    MARGIN,
+    MOST_HARMONICS,
+    MOST_OWN_LAGS,
+    NOISE_ORDER,
+    PREDICTED,
+    ROUNDING,
+)
 
 _ROUNDS = 6
 
@@ -69,6 +78,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     `values` has unit variance, and NaN where it is missing. What the rows of `switches` explain of
     it is not put down to time.
     """
+    require_memory("a season's waves, their axes and their fits", len(values), 16 * MOST_HARMONICS)
     present = ~np.isnan(values)
     rows, terms = np.flatnonzero(present), TimeTerms()
     noise = Autoregressions(present, timeline.trial, NOISE_ORDER, held=True)
