@@ -129,14 +129,14 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
 def _proposals(
     values: Array, residual: Array, whitened: Array, season: Array, rows: Array, timeline: Timeline
 ) -> Iterator[Family]:
-    elapsed = timeline.elapsed[rows]
+    elapsed, may_step = timeline.elapsed[rows], not holds_its_values(values)
     yield from families.of_trends(residual, elapsed)
     yield from families.of_seasons(residual, whitened, elapsed)
-    if not holds_its_values(values):
+    if may_step:
         yield from families.of_steps(residual, elapsed)
     if len(timeline.starts) > 1:
         yield from families.of_trials(residual, timeline.trial[rows], elapsed)
-        if not holds_its_values(values):
+        if may_step:
             yield from families.of_steps(residual, rows)
     for groups in timeline.calendar:
         yield from families.of_groups(residual, groups[rows])

@@ -17,7 +17,7 @@ Draw = Callable[[int], Array]
 Generator = np.random.Generator
 
 NEIGHBOURS = 8
-_LANES = 64  # surrogates that the kernels take at once
+_LANES = 64  # a multiple of the surrogates that the batch kernel takes at once
 
 
 def within_states(symbols: Array, rng: Generator, workers: Workers) -> Draw:

@@ -86,7 +86,7 @@ class Network:
     @property
     def q_values(self) -> Array | None:
         """Their false-discovery-rate adjustment, over all pairs that were tested."""
-        return None if self.scores is None else q_values(10**-self.scores)
+        return None if (p_values := self.p_values) is None else q_values(p_values)
 
     def parents(self, target: Hashable) -> list[Link]:
         """The links into `target`, most dominant first."""

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from .._data.calendar import SAVED_INDEX, is_step_name, is_time_name, spelled_dates
+from .._data.calendar import is_step_name, is_time_name, spelled_dates
 from .._data.clocks import kind_of
 from .._data.dates import kind_of_texts
 from .._data.frames import Field, Frame, read
+from .._data.guess import is_counter
 from .._data.screening import is_even
 from .._support.errors import InputError, Option, Row, warn
 from .._support.optional import optional
@@ -134,7 +135,7 @@ class Sheet:
         for field in free:
             if field.role == "column" and field.values.dtype.kind in "iuf":
                 steps = np.diff(field.values.astype(float))[inside].ravel()
-                field.role = "counter" if is_even(steps) or field.key in SAVED_INDEX else "column"
+                field.role = "counter" if is_even(steps) or is_counter(field) else "column"
                 if field.role == "counter" or is_time_name(field.key):
                     timed = True
                 elif is_step_name(field.key) or spelled_dates(field.values).dtype.kind == "M":
