@@ -16,6 +16,7 @@ from .._model.series import Recording
 from .._model.tuning import FACTOR_ERROR, PREDICTED, SLACK, SOURCES_SHARE
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
+from .hints import SearchScorer
 from .scoring import Scorer
 
 _KEPT_FITS = 3
@@ -28,7 +29,7 @@ class ResidualTest(Test):
 
     def __init__(self, recording: Recording, rows: Rows, linear: bool, workers: Workers) -> None:
         self._recording, self._rows, self._linear = recording, listed(rows), linear
-        self._workers, self._allowance = workers, 0.0
+        self._workers = workers
         self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
@@ -37,8 +38,10 @@ class ResidualTest(Test):
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        allowance = 0 if own else self._allowance
-        return Scorer(fit, own, allowance, lambda more: self.fit(target, [*given, more]))
+        return self._scorer(fit, own, target, given)
+
+    def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
+        return Scorer(fit, own)
 
     def adjusted(self, evidence: Evidence, among: float) -> float:
         return min(evidence.log_p + math.log(among / SOURCES_SHARE), 0)
@@ -82,7 +85,7 @@ class NetworkTest(ResidualTest):
         self, target: Variables, known: Sequence[LaggedColumn], factors: Factors, lags: int
     ) -> "NetworkTest":
         """Set the drivers. Hidden ones count only if their past tells of this target."""
-        self._known, self._hidden = list(known), list[LaggedColumn]()
+        self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             self._hidden = lagged(factors.columns, *range(1, lags + 1))
             fit, rows = self.fit(target, []), len(without.rows)
@@ -92,6 +95,10 @@ class NetworkTest(ResidualTest):
             else:
                 self._allowance = math.sqrt(FACTOR_ERROR * min(share, factors.memory) * rows)
         return self
+
+    def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
+        allowance = 0 if own else self._allowance
+        return SearchScorer(fit, own, allowance, lambda more: self.fit(target, [*given, more]))
 
     def value(
         self, target: Variables, link: LaggedVariable, others: Variables

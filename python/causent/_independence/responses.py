@@ -7,11 +7,13 @@ import scipy
 
 from .._model.autoregression import Autoregressions
 from .._model.fit import Fit
-from .._model.tuning import CLIP, NOISE_ORDER
+from .._model.spread import recent_means, row_weights
+from .._model.tuning import CLIP, KNEE, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
 from .._support.arrays import Array
 from .statistic import orthonormal
 
-_CALM_SCALES = (2, 8, 32)  # rows over which a residual's size may persist
+_QUARTILE = 0.6745  # of the standard normal
+_ROBUST_STEPS = 4  # of Huber's iteration, at most
 
 
 class Responses:
@@ -21,14 +23,23 @@ class Responses:
     """
 
     def __init__(self, fit: Fit, own: bool) -> None:
-        self._fit, self._freedom = fit, max(fit.freedom, 1)
-        spreads = np.sqrt(fit.variances + fit.floors)
-        scaled, floors = fit.residuals / spreads[:, None], fit.floors / spreads**2
-        if np.abs(scaled).max() > CLIP:
-            scaled = fit.projection.left(scaled.clip(-CLIP, CLIP))
+        self._freedom = max(fit.freedom, 1)
+        self.wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
+        self.weights = None if fit.linear else row_weights(fit, recent=not own)
+        self._projection, residuals = fit.projection, fit.residuals
+        if self.weights is not None:
+            self._projection = fit.projection.weighted(self.weights, fit.timed[0])
+            residuals = self.left(residuals)
+        self._kept = self._projection.kept
+        spreads = np.sqrt(np.sum(residuals**2, axis=1) / self._freedom + fit.floors)
+        scaled, floors = residuals / spreads[:, None], fit.floors / spreads**2
         sized = [] if fit.linear else fit.continuous
+        for i in sized:
+            scaled[i], floors[i] = self._tamed(scaled[i], floors[i])
+        if np.abs(scaled).max() > CLIP:
+            scaled = self._projection.left(scaled.clip(-CLIP, CLIP))
         order = [*fit.means, *(i for i in range(len(scaled)) if i not in fit.means)]
-        sizes = [self._size(np.sqrt(scaled[i] ** 2 + floors[i]), own) for i in sized]
+        sizes = [self._size(np.sqrt(scaled[i] ** 2 / self._kept + floors[i]), own) for i in sized]
         table = np.vstack([scaled[order], *sizes])
         axes, live = (part[0] for part in orthonormal(table[None]))
         variances = np.einsum("ij,ij->i", axes, table)[live] ** 2 / self._freedom
@@ -36,34 +47,55 @@ class Responses:
         self.values = axes[live] * math.sqrt(self._freedom)
         self.of_shape = (np.arange(len(live)) >= len(fit.means))[live]
         self._floors = floors[[*order, *sized]][live] / variances
-        self._squares = self.values**2 / np.maximum(1 - fit.projection.leverage, 0.1)
+        self._squares = self.values**2 / self._kept
         self._filters = [] if own else self._memories()
-        # The estimate of the bias falls short by up to half, for the same reason.
-        timed = fit.is_timed and live.any()
-        self._corrected = (
-            self.values + 2 * np.array(list(map(fit.leaked, self.values))) if timed else None
-        )
+        self._corrected = None
+        if fit.is_timed and live.any():
+            # The estimate of the bias falls short by up to half, for the same reason.
+            leaked = [self._projection.leaked(one, *fit.timed) for one in self.values]
+            self._corrected = self.values + 2 * np.array(leaked)
+
+    def weigh(self, table: Array) -> Array:
+        return table if self.weights is None else table * self.weights
+
+    def left(self, table: Array) -> Array:
+        """Return what the conditions leave of some series, with the rows weighted."""
+        return self._projection.left(self.weigh(table))
+
+    def _tamed(self, residual: Array, floor: float) -> tuple[Array, float]:
+        """Return a robust fit's residual with its tails drawn in, and the floor on that scale."""
+        for _ in range(_ROBUST_STEPS):
+            spread = np.median(np.abs(residual)) / _QUARTILE
+            knee = KNEE * math.sqrt(spread**2 + floor + LEAST_SPREAD**2)
+            tamed = knee * np.arcsinh(residual / knee)
+            slope = float(np.mean(1 / np.hypot(1, residual / knee)))
+            free = self._projection.left(tamed[None])[0]
+            step = (tamed - free) / slope
+            if step @ step < spread**2:  # within the error of one coefficient
+                break
+            residual = residual - step
+        variance = free @ free / self._freedom + floor * slope**2
+        return free / math.sqrt(variance), floor * slope**2 / variance
 
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""
-        left = self._fit.projection.left
-        if own or len(size) < 2 * _CALM_SCALES[-1]:
+        left = self._projection.left
+        if own or len(size) < ROWS_A_COLUMN**2:
             return left(size[None])
-        size = size - size.mean()
-        filters = [([0, 1 / scale], [1, 1 / scale - 1]) for scale in _CALM_SCALES]
-        calms = [scipy.signal.lfilter(*one, size) for one in filters]
-        table = left(
-            np.vstack([*calms, scipy.signal.lfilter(*filters[-1], size[::-1])[::-1], size])
-        )
-        axes = orthonormal(table[None, :-1])[0][0]
-        return np.asarray(table[-1:] - (table[-1:] @ axes.T) @ axes)
+        table = left(np.vstack([recent_means(size), recent_means(size[::-1])[-1, ::-1], size]))
+        # Levels make a size seem to fall with its neighbours', so no slope may be negative.
+        return np.asarray(table[-1:] - scipy.optimize.nnls(table[:-1].T, table[-1])[0] @ table[:-1])
 
     def _memories(self) -> list[tuple[int, Array, float]]:
-        """Return each response that has memory, its autoregression, and its innovations' share."""
+        """Return each response that has memory, its autoregression, and its innovations' share.
+
+        The fit of a unit root always leaves some, though too little to be seen.
+        """
         count, found = self.values.shape[1], []
         noise = Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
         for i, response in enumerate(self.values):
-            if order := noise.best(response, math.log(count) / 2)[0]:
+            least = noise.most if self.wander else 0
+            if order := max(noise.best(response, math.log(count) / 2)[0], least):
                 slopes = noise.coefficients(response, order)
                 largest = np.abs(np.roots(np.r_[1, -slopes])).max()
                 slopes *= min(1, (1 - 1 / count) / largest) ** np.arange(1, order + 1)
@@ -72,6 +104,15 @@ class Responses:
                 )
                 found.append((i, np.r_[1, -slopes], float(share)))
         return found
+
+    def of_means(self, features: Array) -> tuple[Array, Array]:
+        """Return the running sums of z^2 over each candidate's features, and their freedom.
+
+        The features are (candidate, feature, row), and the responses those of the mean.
+        """
+        axes, live = orthonormal(features)
+        scores = self.squared_scores(axes)[..., ~self.of_shape].sum(axis=2)
+        return np.cumsum(scores, axis=1), np.cumsum(live, axis=1) * np.sum(~self.of_shape)
 
     def squared_scores(self, axes: Array) -> Array:
         """Return z^2 for each of some unit features and each response, as (..., response).

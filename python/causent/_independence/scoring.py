@@ -3,21 +3,18 @@
 That is Shah and Peters's (2020) test, here on several features of the source. See docs/method.md.
 """
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from .._data.embedding import LaggedColumn, least_to_search
 from .._model.fit import Fit, at
-from .._model.series import FEATURES
+from .._model.series import FEATURES, Series
 from .._model.tuning import (
-    HARMONIC_EXCESS,
-    PREDICTED,
     ROWS_FOR_CURVES,
-    SHORT_LAG,
+    STATE,
     TESTS,
-    TIE,
+    UNIT_ROOT,
     WINDOWS,
 )
 from .._support.arrays import Array
@@ -27,12 +24,12 @@ from .base import (
     Candidate,
     Conditioned,
     Evidence,
-    LaggedVariable,
     Variables,
     columns_of,
 )
+from .products import best_product
 from .responses import Responses
-from .statistic import joined, log_chi_square, orthonormal
+from .statistic import joined, lag_weights, log_chi_square, orthonormal
 
 _PARTNERS = 3  # the latest parents, by which a source is multiplied
 _PARTS = {
@@ -43,25 +40,18 @@ _PARTS = {
     "times a parent": slice(FEATURES, FEATURES + _PARTNERS),
     "products": slice(FEATURES, None),
 }
-_SHORTLIST = 4
-_MOST_PAIRED = 400  # lagged columns, the shortest lags first; the work grows as their square
-
-
-def lag_weights(lags: Sequence[int]) -> Array:
-    weights = 1 / np.maximum(np.abs(lags), SHORT_LAG)
-    return np.asarray(weights / weights.sum())
 
 
 class Scorer(Conditioned):
-    """`allowance` is taken off every normal score. `refit` adds a variable to the conditions."""
+    """`allowance` is taken off every normal score.
 
-    def __init__(
-        self, fit: Fit, own: bool, allowance: float, refit: Callable[[LaggedVariable], Fit | None]
-    ) -> None:
-        self.fit, self._allowance, self._refit = fit, allowance, refit
+    With `whole_past`, a candidate's hypothesis is of all of its source's past.
+    """
+
+    def __init__(self, fit: Fit, own: bool, allowance: float = 0, whole_past: bool = False) -> None:
+        self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
         self._responses = Responses(fit, own)
         self._idle = fit.freedom < 3 or not len(self._responses.values)
-        self._wanders = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
 
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         """Test each candidate: by each of its lags, and by all of them together."""
@@ -103,7 +93,7 @@ class Scorer(Conditioned):
 
     def _features(self, terms: Sequence[LaggedColumn]) -> Array:
         """Return each column's features, less the conditions, as (column, feature, row)."""
-        fit, rows, left = self.fit, self.fit.rows, self.fit.projection.left
+        fit, rows, left = self.fit, self.fit.rows, self._responses.left
         partners = [at(fit.recording[c].shapes, rows, lag) for c, lag in fit.curved[:_PARTNERS]]
         width = FEATURES + (_PARTNERS + 4) * bool(partners)
         if fit.linear and not any(column.labels for column, _ in terms):
@@ -111,7 +101,7 @@ class Scorer(Conditioned):
         features = np.zeros((len(terms), width, len(rows)))
         for table, (column, lag) in zip(features, terms, strict=True):
             series = fit.recording[column]
-            fading = self._wanders and series.wanders
+            fading = self._fades(series)
             own = at((series.fading_features if fading else series.features)[:width], rows, lag)
             table[: len(own)] = own
             if width > FEATURES:
@@ -126,6 +116,7 @@ class Scorer(Conditioned):
                 if len(rows) - absent.sum() < least_to_search(len(fit.curved)):
                     table[:] = 0
                 else:  # that a value is missing tells nothing here
+                    table /= self._responses.weigh(np.ones(len(rows)))
                     table -= table[:, ~absent].mean(axis=1, keepdims=True)
                     table[:] = left(table * ~absent)
         return features
@@ -150,10 +141,8 @@ class Scorer(Conditioned):
             log_p = joined(np.column_stack([alone, windows]), every)
             # Where no lag shows it alone, the whole window does.
             shown = ends[windows.argmin(axis=1) % len(ends)] * (windows.min(axis=1) < alone - 2)
-        if count * width > 1 or not self.fit.linear:
-            # The odds are scaled, and not the p-value, so that large ones stay apart.
-            log_p = log_p + np.log(HARMONIC_EXCESS / (1 + (HARMONIC_EXCESS - 1) * np.exp(log_p)))
-            log_p = np.minimum(log_p, 0)
+        if self._whole_past and width == 1:
+            log_p = self._with_states(candidates, log_p)
         if self._allowance:  # the last term keeps the order of those that it takes to zero
             log_p = -(np.maximum(np.sqrt(-2 * log_p) - self._allowance, 0) ** 2) / 2 + log_p / 1000
         return [
@@ -161,99 +150,38 @@ class Scorer(Conditioned):
             for candidate, p, i, end in zip(candidates, log_p.tolist(), best, shown, strict=True)
         ]
 
+    def _with_states(self, candidates: list[Candidate], log_p: Array) -> Array:
+        """Join in each source's state, unless the conditions hold some of that source."""
+        fit, held = self.fit, {column for column, _ in self.fit.curved}
+        places, states, shifts = [], [], []
+        for i, ((_, lag, (column,)), *_) in enumerate(candidates):
+            series = fit.recording[column]
+            state = series.anomaly if self._fades(series) else series.state
+            if column not in held and state is not None:
+                places.append(i)
+                states.append(at(state, fit.rows, lag))
+                # Between unit roots, the score of a level is shifted as Dickey and Fuller's is.
+                shifts.append(self._fades(series) * UNIT_ROOT[fit.is_timed] / 2)
+        if places:
+            features = self._responses.left(np.array(states))[:, None]
+            scores, freedom = self._responses.of_means(features)
+            scores = np.maximum(np.sqrt(scores[:, 0]) - shifts, 0) ** 2
+            both = np.c_[log_p[places], log_chi_square(scores, freedom[:, 0])]
+            log_p[places] = joined(both, np.array([1 - STATE, STATE]))
+        return log_p
+
     def _windows(self, lines: Array, ends: Array, width: int) -> Array:
         """Return the log p-values of the first so many lags together, and then of their sums."""
-        means, (count, _, rows) = ~self._responses.of_shape, lines.shape
+        count, _, rows = lines.shape
         sums = np.cumsum(lines.reshape(count, -1, width, rows), axis=1)[:, ends - 1]
-        found = []
-        for table in lines, sums.reshape(-1, width, rows):
-            axes, live = orthonormal(table)
-            scores = self._responses.squared_scores(axes)[..., means].sum(axis=2)
-            last = ends * width - 1 if table is lines else [-1]
-            statistics, freedom = (np.cumsum(part, axis=1)[:, last] for part in (scores, live))
-            found.append(log_chi_square(statistics, freedom * means.sum()).reshape(count, -1))
-        return np.hstack(found)
+        together = log_chi_square(*self._responses.of_means(lines))[:, ends * width - 1]
+        summed = log_chi_square(*self._responses.of_means(sums.reshape(-1, width, rows)))[:, -1]
+        return np.hstack([together, summed.reshape(count, -1)])
 
-    def _screen(self, variables: Variables) -> Array:
-        """Return a quick score for each variable, with nothing taken out of its features."""
-        fit, responses, best = self.fit, self._responses.values.T, np.zeros(len(variables))
-        for i, variable in enumerate(variables):
-            for column in variable.columns:
-                table = fit.recording[column].features[: 1 if fit.linear else None]
-                scores = at(table, fit.rows, variable.lag) @ responses
-                best[i] = max(best[i], np.abs(scores).max(initial=0))
-        return best
-
-    def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        if self.fit.freedom < len(self.fit.rows) / 3:
-            return []  # more parents would leave no rows to test them on
-        ranked = sorted(candidates, key=lambda candidate: -self._screen(candidate).max())
-        return [ranked[:_SHORTLIST], ranked[_SHORTLIST:]]
-
-    def jointly(self, variables: Variables, alpha: float) -> Variables:
-        """Sources that cancel, or that are many, show only in one straight fit of them all."""
-        fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
-        while free and len(columns_of(free)) > fit.freedom / 3:
-            free = [variable for variable in free if variable.lag < free[-1].lag]
-        if len(free) < 2 or self._idle:
-            return ()
-        require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
-        lines = [at(fit.recording[c].features[0], fit.rows, lag) for c, lag in columns_of(free)]
-        table, y = fit.projection.left(np.array(lines)), self._responses.values[0]
-        inverse = np.linalg.inv(table @ table.T + 1e-6 * len(y) * np.eye(len(table)))
-        slopes = inverse @ (sums := table @ y)
-        variance = max(y @ y - slopes @ sums, 1e-6 * len(y)) / (fit.freedom - len(table))
-        scores = np.maximum(
-            np.abs(slopes) / np.sqrt(np.diag(inverse) * variance) - self._allowance, 0
-        )
-        log_p = log_chi_square(scores**2, np.ones(len(scores)))
-        owners = [variable for variable in free for _ in variable.columns]
-        level = math.log(min(alpha / len(free), 0.05))
-        return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
-
-    def pair(self, variables: Variables, alpha: float) -> Variables:
-        log_p, pair = self.best_product(variables)
-        return pair if log_p <= math.log(alpha) else ()
+    def _fades(self, series: Series) -> bool:
+        return self._responses.wander and series.wanders
 
     def best_product(self, variables: Variables) -> tuple[float, Variables]:
-        """Return the two whose product tells most, with Bonferroni's bound on its log p-value."""
-        fit, ordered = self.fit, sorted(variables, key=lambda variable: variable.lag)
-        owners = [(v, column) for v in ordered for column in v.columns][:_MOST_PAIRED]
-        if fit.linear or self._idle or len(owners) < 2:
+        if self.fit.linear or self._idle:
             return 0.0, ()
-        require_memory("the candidates' shapes", len(fit.rows), 3 * len(owners), 4, itemsize=4)
-        tables = [at(fit.recording[column].shapes, fit.rows, v.lag) for v, column in owners]
-        owner = np.repeat(np.arange(len(tables)), list(map(len, tables)))
-        held = np.array([(column, v.lag) in fit.curved for v, column in owners])[owner]
-        shapes = np.concatenate(tables, dtype=np.float32)
-        squares, best, ends = shapes * shapes, 0.0, (0, 0)
-        for response in self._responses.values.astype(np.float32):
-            weighted = shapes * response
-            scores = (weighted @ shapes.T) ** 2 / ((weighted * weighted) @ squares.T + 1e-3)
-            scores[(owner[:, None] == owner) | (held[:, None] & held)] = 0
-            if scores.max() > best:
-                best, ends = scores.max(), divmod(int(scores.argmax()), len(scores))
-        product = fit.projection.left((shapes[ends[0]] * shapes[ends[1]]).astype(float)[None])
-        score = self._responses.squared_scores(orthonormal(product[None])[0]).max()
-        score = max(math.sqrt(score) - self._allowance, 0) ** 2
-        count = len(owner) ** 2 / 2 * len(self._responses.values)
-        log_p = float(log_chi_square(np.array(score), np.array(1))) + math.log(count)
-        return (min(log_p, 0.0), [owners[owner[i]][0] for i in ends]) if best else (0.0, ())
-
-    def rival(self, candidate: Candidate, others: Variables) -> LaggedVariable | None:
-        """Two variables may each hide the other from the test. Then the better fit decides."""
-        if len(candidate) > 1 or not others or self._idle:
-            return None
-        own, scores = self._screen(candidate)[0], self._screen(others)
-        if scores.max() < own / 2:
-            return None
-        best = others[int(scores.argmax())]
-        mine, theirs = self._refit(candidate[0]), self._refit(best)
-        if mine is None or theirs is None or len(theirs.rows) < 0.9 * len(mine.rows):
-            return None
-        base, one, other = (
-            np.log(fit.variances + PREDICTED).sum() for fit in (self.fit, mine, theirs)
-        )
-        # A later variable that adds next to nothing to an earlier one is only its copy.
-        earlier = TIE * (base - one) * np.sign(best.lag - candidate[0].lag)
-        return best if other < one + earlier - 2 / len(mine.rows) else None
+        return best_product(self.fit, self._responses, variables, self._allowance)

@@ -7,6 +7,7 @@ import numpy as np
 from .._core import Workers
 from .._data.embedding import least_to_test, widened
 from .._model.series import Recording
+from .._model.tuning import PAIRS_SHARE
 from .._support.arrays import Array
 from .._support.threads import serial_blas
 from ..estimators import Gaussian
@@ -19,7 +20,6 @@ from .statistic import joined
 from .surrogate import SurrogateTest
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
-_PAIRS = 0.1  # the weight of products of a source's columns
 
 
 def run_test(
@@ -62,5 +62,5 @@ def run_test(
         log_p = fitted.score([x])[0].log_p
         if isinstance(fitted, Scorer) and len(x) > 1 and not fitted.fit.linear:
             both = np.array([log_p, fitted.best_product(x)[0]])
-            log_p = float(joined(both, np.array([1 - _PAIRS, _PAIRS])))
+            log_p = float(joined(both, np.array([1 - PAIRS_SHARE, PAIRS_SHARE])))
     return abs(log_p) / math.log(10), null

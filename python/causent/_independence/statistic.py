@@ -1,8 +1,11 @@
 """Orthonormal features, and p-values in logs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import scipy
 
+from .._model.tuning import SHORT_LAG
 from .._support.arrays import Array
 
 _EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
@@ -19,6 +22,11 @@ def orthonormal(features: Array) -> tuple[Array, Array]:
     return whitening @ features, live
 
 
+def lag_weights(lags: Sequence[int] | Array) -> Array:
+    weights = 1 / np.maximum(np.abs(lags), SHORT_LAG)
+    return np.asarray(weights / weights.sum())
+
+
 def log_chi_square(statistic: Array, freedom: Array) -> Array:
     """Return the log of the upper tail, which does not underflow. With no freedom it is 0."""
     half, shape = np.maximum(statistic / 2, 1e-300), np.maximum(freedom, 1) / 2
@@ -30,9 +38,12 @@ def log_chi_square(statistic: Array, freedom: Array) -> Array:
 def joined(log_p: Array, weights: Array) -> Array:
     """Return the log of the weighted harmonic mean of p-values, along the last axis (Wilson 2019).
 
-    Far in the tail it is Bonferroni's bound, but it charges nothing for tests that agree.
+    Far in the tail it is Bonferroni's bound, but it charges nothing for tests that agree. Nearer
+    in, the mean is too small, and the factor is the second term of the tail of a sum of 1 / p.
     """
     top = np.max(np.where(weights > 0, -log_p, 0), axis=-1, keepdims=True)
     total = np.sum(weights * np.exp(np.minimum(-log_p - top, 0)), axis=-1)
     share = np.maximum(np.sum(np.broadcast_to(weights, log_p.shape), axis=-1), 1e-300)
-    return np.asarray(np.minimum(-top[..., 0] - np.log(np.maximum(total / share, 1e-300)), 0))
+    mean = np.minimum(-top[..., 0] - np.log(np.maximum(total / share, 1e-300)), 0)
+    apart = 1 - np.sum((weights / share[..., None]) ** 2, axis=-1)
+    return np.asarray(np.minimum(mean + np.log1p(-apart * mean * np.exp(mean)), 0))

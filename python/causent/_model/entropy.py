@@ -6,6 +6,7 @@ import scipy
 from .._support.arrays import Array
 from .fit import Fit, at
 from .series import Series
+from .spread import log_linear
 from .tuning import PREDICTED
 
 
@@ -34,13 +35,9 @@ def _of_shape(fit: Fit, i: int, series: Series) -> tuple[float, float]:
     """Return by how much a spread that follows the conditions, and then the shape, lower it."""
     if fit.variances[i] < PREDICTED or fit.freedom < len(fit.rows) / 2:
         return 0.0, 0.0
-    squares = fit.residuals[i] ** 2 / np.maximum(1 - fit.projection.leverage, 0.1)
+    squares = fit.residuals[i] ** 2 / fit.projection.kept
     squares /= squares.mean()
-    log_variance = np.zeros(len(squares))
-    for _ in range(6):  # Fisher's scoring, for a log-linear model of the variance
-        ratios = squares * np.exp(-log_variance)
-        step = np.minimum(ratios, 30) - 1
-        log_variance += (step - fit.projection.left(step[None])[0]).clip(-2, 2)
+    log_variance = log_linear(squares, fit.projection)
     ratios = squares * np.exp(-log_variance)
     fitted = np.mean(log_variance + ratios - 1) / 2
     by_chance = (fit.projection.rank - 1) * ratios.var() / 4 / len(squares)

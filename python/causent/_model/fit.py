@@ -46,7 +46,7 @@ class Fit:
             terms |= series.time_terms
         self.projection = projection = terms.projection(rows, *self._cells(given, budget))
         self.is_timed = bool(terms)
-        self._timed = len(projection.axes), len(terms.levels)
+        self.timed = len(projection.axes), len(terms.levels)
         lines = [at(recording[column].anomaly, rows, lag) for column, lag in [*curved, *straight]]
         lines += [at(s.values, rows, lag) for s, lag in given if s.time_terms]
         for column, lag in straight:
@@ -77,9 +77,6 @@ class Fit:
                 for first, part, s in zip(self.firsts, parts, own, strict=False)
             ]
         )
-
-    def leaked(self, residual: Array) -> Array:
-        return self.projection.leaked(residual, *self._timed)
 
     def _responses(self, series: Series) -> Array:
         """A few values differ in more than their mean, and labels have none."""

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-from .tuning import ROUNDING
+from .tuning import LEAST_SPREAD, ROUNDING
 
 
 class Levels(NamedTuple):
@@ -35,17 +35,22 @@ class Projection:
             self._design = design = scipy.sparse.vstack(blocks, "csr")
             gram = design @ design.T + ROUNDING * scipy.sparse.eye_array(design.shape[0])
             self._solve = scipy.sparse.linalg.splu(gram.tocsc()).solve
-            self._absorbed = design.shape[0] - sum(one.weights is None for one in levels) + 1
+            self._absorbed = design.shape[0] - max(sum(o.weights is None for o in levels) - 1, 0)
 
     @property
     def rank(self) -> int:
         return self._absorbed + len(self.axes)
 
     @property
-    def leverage(self) -> Array:
-        """Each row's weight in its own fit. The levels' share is spread evenly."""
-        own: Array = np.einsum("ij,ij->j", self.axes, self.axes)
-        return np.asarray(own + self._absorbed / self.axes.shape[1])
+    def kept(self) -> Array:
+        """The share of each row's variance that its residual keeps: 1 less its leverage."""
+        count = self.axes.shape[1]
+        leverage = np.einsum("ij,ij->j", self.axes, self.axes) + self._absorbed / count
+        for groups, weights in self._levels:  # as if they were orthogonal
+            squares = np.ones(count) if weights is None else weights**2
+            own = squares / (np.bincount(groups, squares)[groups] + ROUNDING)
+            leverage += own - own.mean()
+        return np.asarray(np.maximum(1 - leverage, LEAST_SPREAD))
 
     def left(self, table: Array) -> Array:
         if self._design is None:
@@ -75,6 +80,15 @@ class Projection:
             energy = np.bincount(groups, weights * weights)[groups] + ROUNDING
             leaked[order] += before * (weights / energy)[order]
         return np.asarray(leaked)
+
+    def weighted(self, weights: Array, first: int) -> "Projection":
+        """Return the same for tables times `weights`. The `first` axes stay first."""
+        levels = [Levels(g, weights if w is None else w * weights) for g, w in self._levels]
+        other = Projection(len(weights), levels)
+        axes = self.axes * (weights * np.sqrt(len(weights)))
+        other.extend(axes[:first])
+        other.extend(np.vstack([axes[first:], weights, np.ones(len(weights))]))
+        return other
 
     def extend(self, table: Array) -> None:
         """Add some series, of about unit variance, to the basis."""

@@ -18,6 +18,7 @@ from .tuning import (
     FADING,
     HEAVY_KURTOSIS,
     MOST_OWN_LAGS,
+    MOSTLY_TIME,
     ORDER_COST,
     PREDICTED,
     ROUNDING,
@@ -96,10 +97,21 @@ class Series:
         return self.past.best(self.anomaly / scale, ORDER_COST)[0]
 
     @lazy
+    def state(self) -> Array | None:
+        """What its past up to each row foretells of the next, if that is more than the row."""
+        if self.order < 2 or self.column.labels or self.wanders:
+            return None
+        past = Autoregressions(self.present, self._timeline.trial, self.order, held=True)
+        slopes = self.past.coefficients(self.anomaly, self.order)[: past.most]
+        state = np.zeros(len(self.present))
+        state[past.rows - 1] = slopes @ past.table(self.anomaly)[:-1]
+        return state / (state.std() or 1)
+
+    @lazy
     def _varying(self) -> tuple[Array, Array]:
         """What the curves are functions of, and its ranks. A trend's ranks would be only time."""
         anomaly = self.anomaly[self.rows] if not self.discrete and self.time_terms.curves else None
-        if anomaly is None or anomaly.var() > 0.1:
+        if anomaly is None or anomaly.var() > MOSTLY_TIME:
             return self.values[self.rows], self._shares
         return unit(anomaly)[:, 0], (scipy.stats.rankdata(anomaly) - 0.5) / len(anomaly)
 

@@ -3,6 +3,7 @@
 Two series that share a trend, a season or a step look linked unless the test allows for it.
 """
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,9 +22,11 @@ from .tuning import (
     MARGIN,
     MOST_HARMONICS,
     MOST_OWN_LAGS,
+    MOSTLY_TIME,
     NOISE_ORDER,
     PREDICTED,
     ROUNDING,
+    TAMED,
 )
 
 _ROUNDS = 6
@@ -90,10 +93,25 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         full[rows] = residual
         return model.best(full, cost)
 
-    def saving(family: Family, length: float, model: Autoregressions = noise) -> float:
+    def saving(family: Family, length: float) -> float:
+        return saved(family, length - described(residual - family.fit)[1], len(noise.rows))
+
+    richer = Autoregressions(present, timeline.trial, MOST_OWN_LAGS, held=True)
+
+    def confirmed(family: Family) -> bool:
+        """A slow or rhythmic noise needs more lags, and a few large shocks are no time terms."""
+        orders, squares = [], []
+        for one in residual, residual - family.fit:
+            orders.append(described(one, richer)[0])
+            squares.append(richer.innovations(full, orders[-1])[richer.rows] ** 2)
+        before, after = np.minimum(squares, TAMED**2 * squares[0].mean()).mean(axis=1) + ROUNDING
+        gain = len(richer.rows) / 2 * math.log(before / after) + cost * (orders[0] - orders[1])
+        return saved(family, gain, len(richer.rows)) >= MARGIN
+
+    def saved(family: Family, gain: float, count: int) -> float:
         # With a Gaussian prior of the best width on its numbers (Hansen and Yu 2001).
-        by_chance = -len(model.rows) / 2 * math.log1p(-family.numbers / len(rows))
-        ratio = max((length - described(residual - family.fit, model)[1]) / by_chance, 1)
+        by_chance = -count / 2 * math.log1p(-family.numbers / len(rows))
+        ratio = max(gain / by_chance, 1)
         return by_chance * (ratio - 1 - math.log(ratio)) - family.naming
 
     season, shortest = np.zeros(len(rows)), described(values[rows])[1]
@@ -106,14 +124,9 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
             break
         whitened = noise.innovations(full, order)[rows]
         proposals = _proposals(values[rows], residual, whitened, season, rows, timeline)
-        gain, best = max(
-            ((saving(f, length), f) for f in proposals), key=lambda p: p[0], default=(0, None)
-        )
-        if best is None or gain < MARGIN:
-            break
-        # A slow or rhythmic noise needs more lags than the proposals can afford to try.
-        richer = Autoregressions(present, timeline.trial, MOST_OWN_LAGS, held=True)
-        if saving(best, described(residual, richer)[1], richer) < MARGIN:
+        ranked = sorted(((saving(f, length), f) for f in proposals), key=lambda p: -p[0])
+        gain, best = next(((g, f) for g, f in ranked if g >= MARGIN and confirmed(f)), (0, None))
+        if best is None:
             break
         season = season + best.seasonal * best.fit
         shortest -= gain
@@ -123,6 +136,10 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
             terms.add(Levels(timeline.elapsed[rows]), rows, len(values))
     if terms and _own_dynamics(np.nan_to_num(values), noise) + 4 * cost < shortest:
         return TimeTerms()
+    if not terms:  # an autoregression takes a drift for its constant
+        for line in itertools.islice(families.of_trends(values[rows], timeline.elapsed[rows]), 1):
+            if np.var(values[rows] - line.fit) < MOSTLY_TIME:
+                terms.add(line.terms[0], rows, len(values))
     return terms
 
 

@@ -27,6 +27,16 @@ PREDICTED = 1e-6  # a series that keeps less of its variance has nothing left to
 LEAST_SHARING = 4  # series; among fewer, a shared factor's past cannot be told from a source's
 FACTOR_ERROR = 0.03  # of what the past predicts of a hidden driver: what its estimate may miss
 
+CALM_SCALES = (2, 8, 32)
+LEAST_SPREAD = 0.1
+KNEE = 2
+TAMED = 3
+STATE = 0.3
+OWN_SHARE = 0.25
+PAIRS_SHARE = 0.1
+STRAIGHT_PRODUCT = 8
+MOSTLY_TIME = 0.1
+
 # The test
 # (features, of the residual's shape and not its mean, weight). Weak links are mostly straight.
 TESTS = (
@@ -43,9 +53,8 @@ TESTS = (
 WINDOWS = (0.6, 0.15, 0.25)  # weights of a source's single lags, its lags together, and their sum
 SHORT_LAG = 3  # lags up to this are equally likely; a longer one's weight falls as 1 / lag
 ROWS_FOR_CURVES = 200  # with fewer rows, the straight line takes the other tests' weight
-HARMONIC_EXCESS = 1.35  # near 5%, a harmonic mean of these p-values is too small by up to this
 
 # The search
-SOURCES_SHARE = 0.8  # of alpha; the rest is for pairs, and for a parent's further lags
+SOURCES_SHARE = 0.7  # of alpha; the rest is for pairs, and for a parent's further lags
 TIE = 0.02  # of what a parent explains: fits closer than this differ only by their bases
 SLACK = 6  # the forward steps are so much looser, since a missing parent hides the others

@@ -1,12 +1,12 @@
 """The selection of one target's parents, by any test (Sun and Bollt 2014; Sun et al. 2015)."""
 
 import math
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test
+from .._model.tuning import OWN_SHARE, PAIRS_SHARE, SHORT_LAG
 from .candidates import Problem
 
-_PAIRS = 0.1  # the share of alpha for parents that matter only in pairs
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
 
 
@@ -18,12 +18,13 @@ class Selection:
 
     def __init__(self, test: Test, problem: Problem, alpha: float) -> None:
         self._test, self._problem, self._log_alpha = test, problem, math.log(alpha)
-        self._target = [problem.target]
+        self._target, self._own = [problem.target], problem.target.name
         variables = problem.candidates + problem.required
         groups: dict[Hashable, list[LaggedVariable]] = {}
         for variable in sorted(variables, key=lambda one: one.lag):
             groups.setdefault(variable.name if test.by_source else variable, []).append(variable)
         self._candidates: list[Candidate] = list(map(tuple, groups.values()))
+        self._all_shares = sum(map(self._share, self._candidates))
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
         self.parents = list(problem.required)
         self.evidence: dict[Candidate, Evidence] = {}  # each given the parents but itself
@@ -34,13 +35,13 @@ class Selection:
             self.parents.append(self._problem.own_lag)
         self._forward()
         if backward:
-            self._backward()
+            self._decide_lags(self._decide_candidates())
         return self
 
     def _forward(self) -> None:
         test, problem, parents = self._test, self._problem, self.parents
         alpha, among = math.exp(self._log_alpha), len(self._candidates)
-        others = [v for v in problem.candidates if v.name != problem.target.name]
+        others = [v for v in problem.candidates if v.name != self._own]
         parents += test.condition(self._target, parents).jointly(others, alpha * test.slack)
         level = self._log_alpha + math.log(min(test.slack, max(among, 1)))
         while left := [
@@ -55,7 +56,7 @@ class Selection:
                     found = list(best.lags)
                     break
             if not found and (
-                pair := fitted.pair(problem.candidates + problem.required, _PAIRS * alpha)
+                pair := fitted.pair(problem.candidates + problem.required, PAIRS_SHARE * alpha)
             ):
                 self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
                 found = [variable for variable in dict.fromkeys(pair) if variable not in parents]
@@ -64,74 +65,93 @@ class Selection:
             parents += found
         self.evidence = {}
 
-    def _backward(self) -> None:
-        """Decide the candidates by Holm's procedure; then the lags within each."""
-        own, required = self._problem.target.name, set(self._problem.required)
-        before, swapped = set(self.parents), set[LaggedVariable]()
+    def _decide_candidates(self) -> dict[Candidate, Evidence]:
+        """Drop, swap and recall until each parent passes given the others, and no other does."""
+        scored_with, always = set(self.parents), {self._problem.own_lag}
+        swapped, recalled = set[LaggedVariable](), set[Candidate]()
         while True:
-            held = [c for c in self._candidates if set(c) & set(self.parents)]
-            held += [
+            held = [c for c in self._candidates if self._is_own(c) or set(c) & set(self.parents)]
+            found, dropped = self._prune(held, self._among)
+            tested = found | {c: one for c, one in dropped.items() if self._is_own(c)}
+            if self._swap(found, swapped):
+                continue
+            if scored_with | always != set(self.parents) | always:
+                scored_with, self.evidence = set(self.parents), {}
+            self.evidence = {c: self.evidence[c] for c in self._candidates if c in self.evidence}
+            self.evidence |= tested
+            if rest := [c for c in self._candidates if c not in self.evidence]:
+                scores = self._test.condition(self._target, self.parents).score(rest)
+                self.evidence |= zip(rest, scores, strict=True)
+            passing = [
                 c
                 for c in self._candidates
-                if self._test.by_source and c[0].name == own and c not in held
+                if c not in found
+                and c not in recalled
+                and self._test.adjusted(self.evidence[c], self._among(c, found)) <= self._log_alpha
             ]
-            found = self._prune(held, required, None)
-            if not self._swap(found, swapped):
-                break
-        among = len(self._candidates) - len(found) + 1
-        unchanged = before - {self._problem.own_lag} == set(self.parents) - {self._problem.own_lag}
-        self.evidence = (self.evidence if unchanged else {}) | {c: self.evidence[c] for c in held}
-        if rest := [c for c in self._candidates if c not in self.evidence]:
-            scores = self._test.condition(self._target, self.parents).score(rest)
-            self.evidence |= zip(rest, scores, strict=True)
+            if not passing:
+                return found
+            recalled.add(best := max(passing, key=lambda c: self.evidence[c].strength))
+            self.parents += self.evidence[best].lags
 
+    def _decide_lags(self, found: dict[Candidate, Evidence]) -> None:
+        """Drop each further lag of a source that fails Bonferroni's bound over all lags."""
         for candidate, evidence in found.items():
-            lags = [*evidence.lags, *(v for v in candidate[:3] if v.name == own)] or candidate[:1]
+            own = candidate[:SHORT_LAG] if self._is_own(candidate) else ()
+            lags = [*evidence.lags, *own] or candidate[:1]
             self.parents += [v for v in dict.fromkeys(lags) if v not in self.parents]
-            self.log_p |= dict.fromkeys(candidate, self._test.adjusted(evidence, among))
-        doubtful = [
-            (v,)
-            for c in found
-            for v in c
-            if len(set(c) & set(self.parents)) > 1 and v in self.parents
-        ]
-        lags_among = len(self._problem.candidates)
-        for (variable,), evidence in self._prune(doubtful, required, lags_among).items():
-            if sum(parent.name == variable.name for parent in self.parents) > 1:
-                self.log_p[variable] = self._test.adjusted(evidence, max(lags_among, 1))
+            log_p = self._test.adjusted(evidence, self._among(candidate, found))
+            self.log_p |= dict.fromkeys(candidate, log_p)
+
+        def is_one_of_several(lag: Candidate) -> bool:
+            return sum(parent.name == lag[0].name for parent in self.parents) > 1
+
+        among = max(len(self._problem.candidates), 1)
+        lags_held = [(v,) for c in found if len(c) > 1 for v in c if v in self.parents]
+        doubtful = list(filter(is_one_of_several, lags_held))
+        for lag, evidence in self._prune(doubtful, lambda *_: among, is_one_of_several)[0].items():
+            if is_one_of_several(lag):
+                self.log_p[lag[0]] = self._test.adjusted(evidence, among)
 
     def _prune(
-        self, held: Sequence[Candidate], required: Collection[LaggedVariable], among: int | None
-    ) -> dict[Candidate, Evidence]:
-        """Drop the weakest that fails given the other parents, until none does.
+        self,
+        held: Sequence[Candidate],
+        among: Callable[[Candidate, Collection[Candidate]], float],
+        may_go: Callable[[Candidate], bool] = lambda _: True,
+    ) -> tuple[dict[Candidate, Evidence], dict[Candidate, Evidence]]:
+        """Drop the weakest that fails given the others, until none does. Return both sides."""
+        found, dropped = dict[Candidate, Evidence](), dict[Candidate, Evidence]()
+        held, required = list(held), set(self._problem.required)
 
-        With `among`, the candidates are single lags of so many, and a source keeps its last.
-        """
-        found: dict[Candidate, Evidence] = {}
-        held = list(held)
+        def log_p(candidate: Candidate) -> float:
+            return self._test.adjusted(found[candidate], among(candidate, held))
+
         while True:
-            count = len(self._candidates) - len(held) + 1 if among is None else max(among, 1)
             for c in held:
-                if (
-                    c not in found
-                    or self._test.adjusted(found[c], count) > _OVERWHELMING * self._log_alpha
-                ):
+                if c not in found or log_p(c) > _OVERWHELMING * self._log_alpha:
                     found[c] = self._without(c).score([c])[0]
-            names = [parent.name for parent in self.parents]
             failing = [
                 c
                 for c in held
-                if self._test.adjusted(found[c], count) > self._log_alpha
-                and not any(variable in required for variable in c)
-                and (among is None or names.count(c[0].name) > 1)
+                if log_p(c) > self._log_alpha and not required & set(c) and may_go(c)
             ]
-            if among is None:
-                self.evidence |= found
             if not failing:
-                return found
+                return found, dropped
             held.remove(weakest := min(failing, key=lambda c: found[c].strength))
             self.parents[:] = [parent for parent in self.parents if parent not in weakest]
-            del found[weakest]
+            dropped[weakest] = found.pop(weakest)
+
+    def _is_own(self, candidate: Candidate) -> bool:
+        """Whether it is all of the target's past, which is then always tested."""
+        return self._test.by_source and candidate[0].name == self._own
+
+    def _share(self, candidate: Candidate) -> float:
+        return OWN_SHARE if self._is_own(candidate) else 1
+
+    def _among(self, candidate: Candidate, held: Collection[Candidate]) -> float:
+        """Holm's factor: a candidate shares alpha with those that are not held."""
+        others = sum(self._share(c) for c in held if c != candidate)
+        return (self._all_shares - others) / self._share(candidate)
 
     def _without(self, candidate: Candidate) -> Conditioned:
         """Condition on the other parents. The one that it was found with comes last."""
@@ -143,12 +163,12 @@ class Selection:
 
     def _swap(self, found: Collection[Candidate], swapped: set[LaggedVariable]) -> bool:
         """Replace one parent by a rival that fits better, if any has one."""
-        names = {parent.name for parent in self.parents} | {self._problem.target.name}
+        names = {parent.name for parent in self.parents} | {self._own}
         free = [v for v in self._problem.candidates if v.name not in names and v not in swapped]
         for candidate in found if self._test.by_source else ():
             kept = tuple(variable for variable in candidate if variable in self.parents)
             fixed = any(v in self._problem.required or v in self._partners for v in kept)
-            if fixed or len(kept) != 1 or kept[0].name == self._problem.target.name:
+            if fixed or len(kept) != 1 or kept[0].name == self._own:
                 continue
             if rival := self._without(candidate).rival(kept, free):
                 self.parents[self.parents.index(kept[0])] = rival

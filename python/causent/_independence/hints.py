@@ -1,0 +1,86 @@
+"""What the default test offers a search beside its scores: where to look, and what to swap."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from .._model.fit import Fit, at
+from .._model.tuning import PREDICTED, TIE
+from .._support.arrays import Array
+from .._support.memory import require_memory
+from .base import Candidate, LaggedVariable, Variables, columns_of
+from .scoring import Scorer
+from .statistic import log_chi_square
+
+_SHORTLIST = 4
+
+
+class SearchScorer(Scorer):
+    """`refit` adds a variable to the conditions."""
+
+    def __init__(
+        self, fit: Fit, own: bool, allowance: float, refit: Callable[[LaggedVariable], Fit | None]
+    ) -> None:
+        super().__init__(fit, own, allowance, whole_past=not own and not fit.linear)
+        self._refit = refit
+
+    def _screen(self, variables: Variables) -> Array:
+        """Return a quick score for each variable, with nothing taken out of its features."""
+        fit, best = self.fit, np.zeros(len(variables))
+        responses = self._responses.weigh(self._responses.values).T
+        for i, variable in enumerate(variables):
+            for column in variable.columns:
+                table = fit.recording[column].features[: 1 if fit.linear else None]
+                scores = at(table, fit.rows, variable.lag) @ responses
+                best[i] = max(best[i], np.abs(scores).max(initial=0))
+        return best
+
+    def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
+        if self.fit.freedom < len(self.fit.rows) / 3:
+            return []  # more parents would leave no rows to test them on
+        ranked = sorted(candidates, key=lambda candidate: -self._screen(candidate).max())
+        return [ranked[:_SHORTLIST], ranked[_SHORTLIST:]]
+
+    def jointly(self, variables: Variables, alpha: float) -> Variables:
+        """Sources that cancel, or that are many, show only in one straight fit of them all."""
+        fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
+        while free and len(columns_of(free)) > fit.freedom / 3:
+            free = [variable for variable in free if variable.lag < free[-1].lag]
+        if len(free) < 2 or self._idle:
+            return ()
+        require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
+        lines = [at(fit.recording[c].features[0], fit.rows, lag) for c, lag in columns_of(free)]
+        table, y = self._responses.left(np.array(lines)), self._responses.values[0]
+        inverse = np.linalg.inv(table @ table.T + 1e-6 * len(y) * np.eye(len(table)))
+        slopes = inverse @ (sums := table @ y)
+        variance = max(y @ y - slopes @ sums, 1e-6 * len(y)) / (fit.freedom - len(table))
+        scores = np.maximum(
+            np.abs(slopes) / np.sqrt(np.diag(inverse) * variance) - self._allowance, 0
+        )
+        log_p = log_chi_square(scores**2, np.ones(len(scores)))
+        owners = [variable for variable in free for _ in variable.columns]
+        level = math.log(min(alpha / len(free), 0.05))
+        return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
+
+    def pair(self, variables: Variables, alpha: float) -> Variables:
+        log_p, pair = self.best_product(variables)
+        return pair if log_p <= math.log(alpha) else ()
+
+    def rival(self, candidate: Candidate, others: Variables) -> LaggedVariable | None:
+        """Two variables may each hide the other from the test. Then the better fit decides."""
+        if len(candidate) > 1 or not others or self._idle:
+            return None
+        own, scores = self._screen(candidate)[0], self._screen(others)
+        if scores.max() < own / 2:
+            return None
+        best = others[int(scores.argmax())]
+        mine, theirs = self._refit(candidate[0]), self._refit(best)
+        if mine is None or theirs is None or len(theirs.rows) < 0.9 * len(mine.rows):
+            return None
+        base, one, other = (
+            np.log(fit.variances + PREDICTED).sum() for fit in (self.fit, mine, theirs)
+        )
+        # A later variable that adds next to nothing to an earlier one is only its copy.
+        earlier = TIE * (base - one) * np.sign(best.lag - candidate[0].lag)
+        return best if other < one + earlier - 2 / len(mine.rows) else None

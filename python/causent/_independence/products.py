@@ -1,0 +1,51 @@
+"""Parents that tell nothing one at a time: a screen of the products of pairs."""
+
+import math
+
+import numpy as np
+
+from .._model.fit import Fit, at
+from .._model.tuning import STRAIGHT_PRODUCT
+from .._support.memory import require_memory
+from .base import Variables
+from .responses import Responses
+from .statistic import lag_weights, log_chi_square, orthonormal
+
+_MOST_PAIRED = 400  # lagged columns, the shortest lags first; the work grows as their square
+
+
+def best_product(
+    fit: Fit, responses: Responses, variables: Variables, allowance: float
+) -> tuple[float, Variables]:
+    """Return the two whose product tells most, with a weighted Bonferroni bound on its log p."""
+    ordered = sorted(variables, key=lambda variable: variable.lag)
+    owners = [(v, column) for v in ordered for column in v.columns][:_MOST_PAIRED]
+    if len(owners) < 2:
+        return 0.0, ()
+    require_memory("the candidates' shapes", len(fit.rows), 3 * len(owners), 4, itemsize=4)
+    tables = [at(fit.recording[column].shapes, fit.rows, v.lag) for v, column in owners]
+    owner = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+    held = np.array([(column, v.lag) in fit.curved for v, column in owners])[owner]
+    lags = np.array([v.lag for v, _ in owners])[owner]
+    # Straight factors are the likeliest, and one lag for both is as likely as all other pairs.
+    single = lag_weights(lags) * np.where(np.diff(owner, prepend=-1), STRAIGHT_PRODUCT, 1)
+    prior = single[:, None] * single * np.where(lags[:, None] == lags, len(set(lags)), 1)
+    prior[(owner[:, None] == owner) | (held[:, None] & held)] = 0
+    if not prior.any():
+        return 0.0, ()
+    with np.errstate(divide="ignore"):
+        log_prior = np.log(2 * prior / prior.sum() / len(responses.values), dtype=np.float32)
+
+    shapes = np.concatenate(tables, dtype=np.float32)
+    squares, best, ends = shapes * shapes, -math.inf, (0, 0)
+    for response in responses.weigh(responses.values).astype(np.float32):
+        weighted = shapes * response
+        scores = (weighted @ shapes.T) ** 2 / ((weighted * weighted) @ squares.T + 1e-3)
+        scores += 2 * log_prior
+        if scores.max() > best:
+            best, ends = scores.max(), divmod(int(scores.argmax()), len(scores))
+    product = responses.left((shapes[ends[0]] * shapes[ends[1]]).astype(float)[None])
+    score = responses.squared_scores(orthonormal(product[None])[0]).max()
+    score = max(math.sqrt(score) - allowance, 0) ** 2
+    log_p = float(log_chi_square(np.array(score), np.array(1)) - log_prior[ends])
+    return min(log_p, 0.0), [owners[owner[i]][0] for i in ends]
