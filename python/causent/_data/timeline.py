@@ -65,14 +65,15 @@ class Timeline:
 
     @cached_property
     def calendar(self) -> list[Array]:
-        """Each row's day of the month, from its start and from its end, given daily dates."""
+        """Each row's day of the month, from its start and its end, and of the year, given days."""
         if self.dates is None or len(days := self.dates.astype("M8[D]")) < 2:
             return []
         if np.median(np.abs(np.diff(days).astype(int))) > 1:
             return []
-        months, counts = days.astype("M8[M]"), np.zeros((2, self.length), np.intp)
+        months, counts = days.astype("M8[M]"), np.zeros((3, self.length), np.intp)
         rows = slice(None) if self.recorded is None else self.recorded
-        counts[:, rows] = (days - months).astype(int), (months + 1 - days).astype(int)
+        day = (days - months).astype(int)
+        counts[:, rows] = day, (months + 1 - days).astype(int), months.astype(int) % 12 * 31 + day
         return list(counts)
 
     def rows(self, lags: Iterable[int]) -> Rows:

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import scipy
 
-from .._model.autoregression import Autoregressions
+from .._model.autoregression import Autoregressions, recent_means
 from .._model.fit import Fit
-from .._model.spread import recent_means, row_weights
+from .._model.spread import row_weights
 from .._model.tuning import CLIP, KNEE, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
 from .._support.arrays import Array
 from .statistic import orthonormal
@@ -23,7 +23,7 @@ class Responses:
     """
 
     def __init__(self, fit: Fit, own: bool) -> None:
-        self._freedom = max(fit.freedom, 1)
+        self._fit, self._freedom = fit, max(fit.freedom, 1)
         self.wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
         self.weights = None if fit.linear else row_weights(fit, recent=not own)
         self._projection, residuals = fit.projection, fit.residuals
@@ -48,12 +48,16 @@ class Responses:
         self.of_shape = (np.arange(len(live)) >= len(fit.means))[live]
         self._floors = floors[[*order, *sized]][live] / variances
         self._squares = self.values**2 / self._kept
+        self._expected = None
+        if not fit.linear and not fit.continuous and live.any():
+            powers = np.array([self._squares[0], np.abs(self.values[0]) ** 3])
+            self._expected = np.maximum(powers - self._projection.left(powers), LEAST_SPREAD)
         self._filters = [] if own else self._memories()
         self._corrected = None
         if fit.is_timed and live.any():
             # The estimate of the bias falls short by up to half, for the same reason.
             leaked = [self._projection.leaked(one, *fit.timed) for one in self.values]
-            self._corrected = self.values + 2 * np.array(leaked)
+            self._corrected = self.values + 2 * len(fit.rows) / self._freedom * np.array(leaked)
 
     def weigh(self, table: Array) -> Array:
         return table if self.weights is None else table * self.weights
@@ -80,9 +84,12 @@ class Responses:
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""
         left = self._projection.left
-        if own or len(size) < ROWS_A_COLUMN**2:
-            return left(size[None])
-        table = left(np.vstack([recent_means(size), recent_means(size[::-1])[-1, ::-1], size]))
+        known = self._fit.spreads
+        if not own and len(size) >= ROWS_A_COLUMN**2:
+            known += [*recent_means(size), recent_means(size[::-1])[-1, ::-1]]
+        table = left(np.array([*known, size]))
+        if not known:
+            return table
         # Levels make a size seem to fall with its neighbours', so no slope may be negative.
         return np.asarray(table[-1:] - scipy.optimize.nnls(table[:-1].T, table[-1])[0] @ table[:-1])
 
@@ -95,7 +102,7 @@ class Responses:
         noise = Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
         for i, response in enumerate(self.values):
             least = noise.most if self.wander else 0
-            if order := max(noise.best(response, math.log(count) / 2)[0], least):
+            if order := max(noise.order(response, math.log(count) / 2), least):
                 slopes = noise.coefficients(response, order)
                 largest = np.abs(np.roots(np.r_[1, -slopes])).max()
                 slopes *= min(1, (1 - 1 / count) / largest) ** np.arange(1, order + 1)
@@ -114,13 +121,13 @@ class Responses:
         scores = self.squared_scores(axes)[..., ~self.of_shape].sum(axis=2)
         return np.cumsum(scores, axis=1), np.cumsum(live, axis=1) * np.sum(~self.of_shape)
 
-    def squared_scores(self, axes: Array) -> Array:
-        """Return z^2 for each of some unit features and each response, as (..., response).
+    def squared_scores(self, features: Array) -> Array:
+        """Return z^2 as (candidate, feature, response), for features of unit length.
 
         The variance is the larger of the classical and the sandwich one, both of what the feature
         leaves. Student's t, with the rows that the feature rests on, is mapped to a normal score.
         """
-        shape, axes = axes.shape[:-1], axes.reshape(-1, axes.shape[-1])
+        axes = features.reshape(-1, features.shape[-1])
         squares = axes * axes
         sums, fourth = axes @ self.values.T, np.einsum("ij,ij->i", squares, squares)[:, None]
         sandwich = squares @ self._squares.T
@@ -128,15 +135,31 @@ class Responses:
         sandwich += sums * (sums * fourth - 2 * (squares @ self.values.T))
         sandwich /= np.maximum(1 - fourth, 1e-3) ** 2
         classical = (self._freedom - sums**2) / max(self._freedom - 1, 1)
-        variances = np.maximum(np.maximum(classical, sandwich), 0)
+        memory = np.ones_like(sums)
         for i, denominator, share in self._filters:  # Bartlett's formula for the long-run variance
             filtered = scipy.signal.lfilter([1], denominator, axes)
-            variances[:, i] *= np.maximum(share * np.einsum("ij,ij->i", filtered, filtered), 1)
+            memory[:, i] = np.maximum(share * np.einsum("ij,ij->i", filtered, filtered), 1)
+        variances = np.maximum(np.maximum(classical, sandwich), 0) * memory + self._floors
         if self._corrected is not None:  # a sum counts as far as it holds with and without
             other = axes @ self._corrected.T
-            sums = np.where(sums * other > 0, np.minimum(np.abs(sums), np.abs(other)), 0)
+            sums = np.clip(sums, np.minimum(other, 0), np.maximum(other, 0))
         freedom = np.clip(3 / np.maximum(fourth, 1e-12) - 2, 1, max(self._freedom - 1, 1))
         # Wallace's (1959) approximation, which keeps its accuracy far into the tail.
-        scores = freedom * np.log1p(sums**2 / (variances + self._floors) / freedom)
+        scores = freedom * np.log1p(sums**2 / variances / freedom)
         scores *= ((8 * freedom + 1) / (8 * freedom + 3)) ** 2
-        return np.asarray(scores.reshape(*shape, len(self.values)))
+        if self._expected is not None:
+            firsts = np.s_[:: features.shape[1], 0]
+            counted = self._deviances(features[:, 0], sums[firsts] / np.sqrt(memory[firsts]))
+            scores[firsts] = np.maximum(scores[firsts], counted)
+        return np.asarray(scores.reshape(*features.shape[:2], len(self.values)))
+
+    def _deviances(self, axes: Array, sums: Array) -> Array:
+        """Return the deviance of a Poisson count with each sum's variance and size of jumps.
+
+        A sandwich grows with the coincidences of rare events, and so hides them.
+        """
+        squares, cubes = self._expected
+        variances = np.maximum((axes * axes) @ squares, 1) + self._floors[0]
+        jumps = np.maximum(np.abs(axes) ** 3 @ cubes / variances, 1e-6)
+        excess = np.abs(sums) * jumps / variances
+        return np.asarray(2 * variances / jumps**2 * ((1 + excess) * np.log1p(excess) - excess))

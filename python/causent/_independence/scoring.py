@@ -12,6 +12,7 @@ from .._model.fit import Fit, at
 from .._model.series import FEATURES, Series
 from .._model.tuning import (
     ROWS_FOR_CURVES,
+    SHARED_SHOCKS,
     STATE,
     TESTS,
     UNIT_ROOT,
@@ -50,7 +51,7 @@ class Scorer(Conditioned):
 
     def __init__(self, fit: Fit, own: bool, allowance: float = 0, whole_past: bool = False) -> None:
         self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
-        self._responses = Responses(fit, own)
+        self._own, self._responses = own, Responses(fit, own)
         self._idle = fit.freedom < 3 or not len(self._responses.values)
 
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
@@ -179,7 +180,12 @@ class Scorer(Conditioned):
         return np.hstack([together, summed.reshape(count, -1)])
 
     def _fades(self, series: Series) -> bool:
-        return self._responses.wander and series.wanders
+        """Whether a unit root biases its sums: beside another, or where it shares the shocks."""
+        if self._own or not series.wanders:
+            return False
+        shocks, residual = series.innovations[self.fit.rows], self._responses.values[0]
+        shared = (shocks @ residual) ** 2 > SHARED_SHOCKS**2 * (shocks @ shocks) * len(residual)
+        return self._responses.wander or bool(shared)
 
     def best_product(self, variables: Variables) -> tuple[float, Variables]:
         if self.fit.linear or self._idle:

@@ -1,9 +1,10 @@
 """Autoregressions of every order at once, on the rows whose pasts exist."""
 
 import numpy as np
+import scipy
 
 from .._support.arrays import Array
-from .tuning import KEPT_ROWS, ROUNDING
+from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING
 
 
 class Autoregressions:
@@ -27,18 +28,27 @@ class Autoregressions:
         self._taken = np.roll(taken, -1, axis=0)  # the lags, then the present
 
     def table(self, values: Array) -> Array:
-        """Return the centred lags and then the present, one in each row."""
-        table: Array = values[self._taken]
-        table -= table.mean(axis=1, keepdims=True)
+        """Return the centred lags and then the present, one in each row, of each series."""
+        table: Array = values.take(self._taken, axis=-1)
+        table -= table.mean(axis=-1, keepdims=True)
         return table
 
-    def best(self, values: Array, cost: float) -> tuple[int, float]:
-        """Return the order with the shortest description, at `cost` nats a lag, and its nats."""
-        table, count = self.table(values), len(self.rows)
-        last = np.linalg.cholesky(table @ table.T / count + ROUNDING * np.eye(len(table)))[-1]
-        variances = np.cumsum(last[::-1] ** 2)[::-1]
-        lengths = count / 2 * np.log(variances) + cost * np.arange(len(variances))
-        return int(lengths.argmin()), float(lengths.min())
+    def filters(self, table: Array, cost: float) -> tuple[Array, Array]:
+        """Return the order with the shortest description, at `cost` nats a lag, and its filter.
+
+        A filter times its table gives the innovations.
+        """
+        count, size = len(self.rows), self.most + 1
+        factor = np.linalg.cholesky(
+            table @ table.swapaxes(-1, -2) / count + ROUNDING * np.eye(size)
+        )
+        variances = np.cumsum(factor[..., -1, ::-1] ** 2, axis=-1)[..., ::-1]
+        order = (count / 2 * np.log(variances) + cost * np.arange(size)).argmin(axis=-1)
+        unexplained = factor[..., -1, :] * (np.arange(size) >= order[..., None])
+        return order, np.linalg.solve(factor.swapaxes(-1, -2), unexplained[..., None])[..., 0]
+
+    def order(self, values: Array, cost: float) -> int:
+        return int(self.filters(self.table(values), cost)[0])
 
     def coefficients(self, values: Array, order: int) -> Array:
         table = self.table(values)
@@ -51,3 +61,11 @@ class Autoregressions:
         table, left = self.table(values), np.zeros(len(values))
         left[self.rows] = table[-1] - self.coefficients(values, order) @ table[:order]
         return left
+
+
+def recent_means(values: Array) -> Array:
+    """Return fading means of the earlier rows, at each of the scales."""
+    mean = values.mean()
+    return mean + np.array(
+        [scipy.signal.lfilter([0, 1 / s], [1, 1 / s - 1], values - mean) for s in CALM_SCALES]
+    )

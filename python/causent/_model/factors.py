@@ -31,9 +31,7 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
         return Factors([], 0.0)
     lags = min(lags, length // ROWS_A_COLUMN // count)
     require_memory("the innovations and the lags of all series", length, count, 3 + 3 * lags)
-    own = np.nan_to_num(
-        unit(np.array([s.past.innovations(s.anomaly, s.order) for s in series]).T).T
-    )
+    own = np.nan_to_num(unit(np.array([s.innovations for s in series]).T).T)
     # Links make innovations alike too, so the components are of what all pasts leave.
     projection, levels = Projection(length), np.array([s.anomaly for s in series])
     for lag in range(1, lags + 1):

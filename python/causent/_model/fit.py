@@ -78,6 +78,11 @@ class Fit:
             ]
         )
 
+    @property
+    def spreads(self) -> list[Array]:
+        """What time tells of the size of the target's noise."""
+        return [at(s.spread, self.rows, lag) for s, lag in self.target if s.spread is not None]
+
     def _responses(self, series: Series) -> Array:
         """A few values differ in more than their mean, and labels have none."""
         if series.column.labels or (series.discrete and not self.linear):

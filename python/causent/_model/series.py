@@ -7,21 +7,23 @@ import scipy
 
 from .._data.columns import Column
 from .._data.timeline import Timeline
-from .._support.arrays import Array, unit
+from .._support.arrays import Array, scattered, unit
 from .._support.lazy import lazy
 from .._support.memory import require_memory
-from .autoregression import Autoregressions
+from .autoregression import Autoregressions, recent_means
+from .scale import rescaled, shares
+from .time_families import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
 from .tuning import (
     CLIP,
     COSINES,
     FADING,
-    HEAVY_KURTOSIS,
     MOST_OWN_LAGS,
     MOSTLY_TIME,
     ORDER_COST,
     PREDICTED,
     ROUNDING,
+    ROWS_A_COLUMN,
     UNIT_ROOT,
 )
 
@@ -37,12 +39,7 @@ class Series:
         self.rows = np.flatnonzero(self.present)
         values = column.values[self.rows].astype(float)
         self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
-        self._shares = (scipy.stats.rankdata(values) - 0.5) / len(values)
-        scores = unit(values)[:, 0]
-        # Ranks bend the smooth maps that the basis would fit exactly, so only heavy tails get them.
-        if np.mean((scores * scores) ** 2) - 3 > HEAVY_KURTOSIS:
-            scores = unit(scipy.special.ndtri(self._shares))[:, 0]
-        self.values = self._filled(scores[None])[0]
+        self.values = self._filled(unit(values)[:, 0] if column.labels else rescaled(values))
 
     @property
     def levels(self) -> int:
@@ -94,7 +91,29 @@ class Series:
     def order(self) -> int:
         """How many of its own lags make its residual white."""
         scale = self.anomaly[self.rows].std() or 1
-        return self.past.best(self.anomaly / scale, ORDER_COST)[0]
+        return self.past.order(self.anomaly / scale, ORDER_COST)
+
+    @lazy
+    def innovations(self) -> Array:
+        return self.past.innovations(self.anomaly, self.order)
+
+    @lazy
+    def spread(self) -> Array | None:
+        """The size of its innovations as time tells it, if that has a season."""
+        rows = self.past.rows
+        if self.discrete or len(rows) < ROWS_A_COLUMN**2:
+            return None
+        sizes = unit(np.sqrt(np.abs(self.innovations[rows])))[:, 0]
+        quick = sizes - recent_means(sizes)[1]
+        time = self._timeline.elapsed[rows]
+        if not has_a_line(quick, time):
+            return None
+        full = np.full(len(self.present), np.nan)
+        full[rows] = sizes
+        terms = find_time_terms(full, self._timeline, np.empty((0, len(full))))
+        if not terms:
+            return None
+        return scattered(sizes - terms.projection(rows).left(sizes[None])[0], rows, len(full))
 
     @lazy
     def state(self) -> Array | None:
@@ -110,10 +129,11 @@ class Series:
     @lazy
     def _varying(self) -> tuple[Array, Array]:
         """What the curves are functions of, and its ranks. A trend's ranks would be only time."""
-        anomaly = self.anomaly[self.rows] if not self.discrete and self.time_terms.curves else None
-        if anomaly is None or anomaly.var() > MOSTLY_TIME:
-            return self.values[self.rows], self._shares
-        return unit(anomaly)[:, 0], (scipy.stats.rankdata(anomaly) - 0.5) / len(anomaly)
+        values = self.values[self.rows]
+        if not self.discrete and self.time_terms.curves:
+            anomaly = self.anomaly[self.rows]
+            values = unit(anomaly)[:, 0] if anomaly.var() <= MOSTLY_TIME else values
+        return values, shares(values)
 
     @lazy
     def curves(self) -> Array:
@@ -125,8 +145,8 @@ class Series:
             ]
             table = (self._codes == common[:, None]).astype(float)
         else:
-            (values, shares), count = self._varying, min(FEATURES, max(self.levels - 1, 1))
-            waves = np.cos(np.pi * np.arange(1, count - 1)[:, None] * shares)
+            (values, ranks), count = self._varying, min(FEATURES, max(self.levels - 1, 1))
+            waves = np.cos(np.pi * np.arange(1, count - 1)[:, None] * ranks)
             table = np.vstack([values, values * values, waves])[:count]
         return self._filled(unit(table.T).T)
 
@@ -165,8 +185,8 @@ class Series:
         """The factors of products: itself, and one period of a cosine and a sine of its rank."""
         if self.discrete:
             return self.curves[:3]
-        values, shares = self._varying
-        angles = 2 * np.pi * shares
+        values, ranks = self._varying
+        angles = 2 * np.pi * ranks
         table = np.array([values.clip(-CLIP, CLIP), np.cos(angles), np.sin(angles)])
         return self._filled(unit(table.T).T)
 
@@ -187,9 +207,7 @@ class Series:
         return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
 
     def _filled(self, table: Array) -> Array:
-        filled = np.zeros((len(table), len(self.present)))
-        filled[:, self.rows] = table
-        return filled
+        return scattered(table, self.rows, len(self.present))
 
 
 class Recording:

@@ -3,20 +3,12 @@
 import math
 
 import numpy as np
-import scipy
 
 from .._support.arrays import Array
+from .autoregression import recent_means
 from .fit import Fit, at
 from .projection import Projection
-from .tuning import CALM_SCALES, CLIP, LEAST_SPREAD, ROUNDING, ROWS_A_COLUMN
-
-
-def recent_means(values: Array) -> Array:
-    """Return fading means of the earlier rows, at each of the scales."""
-    mean = values.mean()
-    return mean + np.array(
-        [scipy.signal.lfilter([0, 1 / s], [1, 1 / s - 1], values - mean) for s in CALM_SCALES]
-    )
+from .tuning import CLIP, LEAST_SPREAD, ROUNDING, ROWS_A_COLUMN
 
 
 def log_linear(sizes: Array, projection: Projection) -> Array:
@@ -37,7 +29,7 @@ def row_weights(fit: Fit, recent: bool) -> Array | None:
     squares = (fit.residuals[means] ** 2 + fit.floors[means, None]).mean(axis=0)
     sizes = np.sqrt(squares) / np.sqrt(squares).mean()
     table = [*np.log(recent_means(sizes) + LEAST_SPREAD)] if recent else []
-    table.append(fit.values[0] - fit.residuals[0])
+    table += [*fit.spreads, fit.values[0] - fit.residuals[0]]
     for column, lag in fit.curved:
         table += list(at(fit.recording[column].shapes, fit.rows, lag))
     projection = Projection(len(sizes))

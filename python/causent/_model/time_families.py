@@ -10,9 +10,17 @@ import scipy
 
 from .._support.arrays import Array
 from .projection import Levels
-from .tuning import LEAST_CYCLES, LEAST_SEGMENT, MOST_HARMONICS, NOISE_ORDER
+from .tuning import (
+    LEAST_CYCLES,
+    LEAST_SEGMENT,
+    MARGIN,
+    MOST_HARMONICS,
+    ROUNDING,
+    ROWS_A_COLUMN,
+    TREND_TERMS,
+    TRIAL_CREDIT,
+)
 
-_DEGREE = 5
 _OVERSAMPLING = 8  # of the periodogram, so that a line's peak is found to a parabola's accuracy
 
 
@@ -41,29 +49,52 @@ def of_groups(values: Array, groups: Array) -> Iterator[Family]:
         yield Family(means(values, groups), count - 1, 0.0, [Levels(groups)], True)
 
 
-def of_trials(values: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
+def of_days(values: Array, groups: Array) -> Iterator[Family]:
+    """A level for each group of the calendar, or for the few that stand out, as holidays do."""
+    yield from of_groups(values, groups)
+    counts = np.bincount(groups)
+    energies = np.bincount(groups, values) ** 2 / np.maximum(counts, 1) * (counts > 1)
+    ranks = scipy.stats.rankdata(-energies, "ordinal")
+    for count in _growing(np.count_nonzero(energies) // LEAST_CYCLES):
+        few = np.minimum(ranks, count + 1)[groups]
+        yield Family(
+            means(values, few), count, count * math.log(len(counts) / count), [Levels(few)]
+        )
+
+
+def _growing(most: int) -> list[int]:
+    """Return sizes from 1 to `most`, each about half as large again as the last."""
+    return sorted({min(math.ceil(1.4**i), most) for i in range(3 * int(most).bit_length())})
+
+
+def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
     """A level for each trial, a trend for each, and a response locked to their starts."""
     for levels in of_groups(values, trial):
-        # Levels leave a trial's rows negatively correlated, which an autoregression exploits.
         others = len(values) / (levels.numbers + 1) - 1
-        unearned = -len(values) / 2 * math.log1p(-min(NOISE_ORDER, others) / others**2)
-        yield levels._replace(naming=unearned, seasonal=False)
-        time = elapsed - means(elapsed, trial)
-        time /= time.std() or 1
-        slopes = time * means(time * values, trial) / np.maximum(means(time * time, trial), 1e-12)
-        if levels.numbers < len(values) / 8:
-            terms: list[Array | Levels] = [Levels(trial), Levels(trial, time)]
-            yield Family(levels.fit + slopes, 2 * levels.numbers + 1, 2 * unearned, terms)
+        yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * levels.numbers)
+        shapes = [elapsed, means(whole, elapsed)][: 1 + (levels.numbers >= LEAST_CYCLES)]
+        for shape in shapes if others >= ROWS_A_COLUMN else ():
+            shape = shape - means(shape, trial)
+            shape /= shape.std() or 1
+            slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
+            terms: list[Array | Levels] = [Levels(trial), Levels(trial, shape)]
+            numbers = 2 * levels.numbers + 1
+            yield Family(levels.fit + slopes * shape, numbers, 0.0, terms)
     yield from of_groups(values, elapsed)
 
 
 def of_trends(values: Array, time: Array) -> Iterator[Family]:
-    degree = min(_DEGREE, len(values) // 12, int(np.ptp(time)))
-    if degree:
-        powers = np.polynomial.legendre.legvander(2 * time / time.max() - 1, degree + 1).T[1:]
-        for count, fit in enumerate(_nested_fits(values, powers[:degree]), 1):
-            # A curved trend is seldom just a polynomial, so it gets a degree more.
-            yield Family(fit, count, math.log(count), list(powers[: count + (count > 1)]))
+    """A line, a parabola, and then ever finer cosines."""
+    most = min(TREND_TERMS, len(values) // 12, int(np.ptp(time)))
+    if most:
+        share = time / time.max()
+        waves = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), most + most // 3).T[1:]
+        basis = np.vstack([2 * share - 1, (2 * share - 1) ** 2, waves])
+        fits = _nested_fits(values, basis[:most])
+        for count in _growing(most):
+            # A curved trend is seldom just that, so it gets a third more.
+            terms = list(basis[: count + math.ceil((count - 1) / 3)])
+            yield Family(fits[count - 1], count, math.log(count), terms)
 
 
 def of_steps(values: Array, time: Array) -> Iterator[Family]:
@@ -93,7 +124,7 @@ def of_steps(values: Array, time: Array) -> Iterator[Family]:
                 edges[i] = split(edges[i - 1], edges[i + 1])[1]
             groups = np.empty(len(values), np.intp)
             groups[order] = np.repeat(np.arange(count + 1), np.diff(edges))
-            naming = count * math.log(cuttable.sum() / count)
+            naming = count * max(math.log(cuttable.sum() / count / LEAST_SEGMENT), 0)
             yield Family(means(values, groups), count, naming, [Levels(groups)])
 
 
@@ -147,6 +178,15 @@ def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> s
         if len(periods):
             found.append(max((explained(period), period) for period in periods.tolist()))
     return {found[0][1], max(found)[1]} if found else set()
+
+
+def has_a_line(values: Array, time: Array) -> bool:
+    """Whether the periodogram of a series that is about white has a peak beyond chance."""
+    span = int(np.ptp(time)) + 1
+    if span > 64 * len(time):
+        return False
+    power = np.abs(scipy.fft.rfft(np.bincount(time - time.min(), values), 2 * span)) ** 2
+    return bool(power.max() > (math.log(span) + MARGIN) * (values @ values))
 
 
 def _strongest_line(values: Array, time: Array, span: int) -> float:

@@ -3,30 +3,24 @@
 Two series that share a trend, a season or a step look linked unless the test allows for it.
 """
 
-import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from .._data.timeline import Timeline
-from .._support.arrays import Array
+from .._support.arrays import Array, scattered
 from .._support.memory import require_memory
 from . import time_families as families
-from .autoregression import Autoregressions
+from .description import Description
 from .projection import Levels, Projection
 from .time_families import Family
 from .tuning import (
     LEAST_CYCLES,
-    MARGIN,
+    LEAST_SEGMENT,
     MOST_HARMONICS,
-    MOST_OWN_LAGS,
     MOSTLY_TIME,
-    NOISE_ORDER,
     PREDICTED,
-    ROUNDING,
-    TAMED,
 )
 
 _ROUNDS = 6
@@ -54,9 +48,7 @@ class TimeTerms:
         """Add a term that is given at `rows`. Levels replace those that they divide further."""
 
         def spread(values: Array) -> Array:
-            full = np.zeros(length, values.dtype)
-            full[rows] = values
-            return full
+            return scattered(values, rows, length)
 
         def divides(fine: Array, coarse: Array) -> bool:
             return bool(np.allclose(families.means(coarse, fine), coarse))
@@ -83,63 +75,34 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     """
     require_memory("a season's waves, their axes and their fits", len(values), 16 * MOST_HARMONICS)
     present = ~np.isnan(values)
-    rows, terms = np.flatnonzero(present), TimeTerms()
-    noise = Autoregressions(present, timeline.trial, NOISE_ORDER, held=True)
-    if len(rows) < 12:
+    rows, terms, length = np.flatnonzero(present), TimeTerms(), len(values)
+    if len(rows) < LEAST_CYCLES * LEAST_SEGMENT:
         return terms
-    cost, full = math.log(len(noise.rows)) / 2, np.zeros(len(values))
-
-    def described(residual: Array, model: Autoregressions = noise) -> tuple[int, float]:
-        full[rows] = residual
-        return model.best(full, cost)
-
-    def saving(family: Family, length: float) -> float:
-        return saved(family, length - described(residual - family.fit)[1], len(noise.rows))
-
-    richer = Autoregressions(present, timeline.trial, MOST_OWN_LAGS, held=True)
-
-    def confirmed(family: Family) -> bool:
-        """A slow or rhythmic noise needs more lags, and a few large shocks are no time terms."""
-        orders, squares = [], []
-        for one in residual, residual - family.fit:
-            orders.append(described(one, richer)[0])
-            squares.append(richer.innovations(full, orders[-1])[richer.rows] ** 2)
-        before, after = np.minimum(squares, TAMED**2 * squares[0].mean()).mean(axis=1) + ROUNDING
-        gain = len(richer.rows) / 2 * math.log(before / after) + cost * (orders[0] - orders[1])
-        return saved(family, gain, len(richer.rows)) >= MARGIN
-
-    def saved(family: Family, gain: float, count: int) -> float:
-        # With a Gaussian prior of the best width on its numbers (Hansen and Yu 2001).
-        by_chance = -count / 2 * math.log1p(-family.numbers / len(rows))
-        ratio = max(gain / by_chance, 1)
-        return by_chance * (ratio - 1 - math.log(ratio)) - family.naming
-
-    season, shortest = np.zeros(len(rows)), described(values[rows])[1]
+    values, described = values[rows], Description(present, timeline.trial)
+    season, shortest = np.zeros(len(rows)), described.length(values)
     for _ in range(_ROUNDS):
         projection = terms.projection(rows)
         projection.extend(switches[:, rows])
-        residual = projection.left(values[None, rows])[0]
-        order, length = described(residual)
+        residual = projection.left(values[None])[0]
         if residual.var() < PREDICTED or projection.rank > len(rows) / 2:
             break
-        whitened = noise.innovations(full, order)[rows]
-        proposals = _proposals(values[rows], residual, whitened, season, rows, timeline)
-        ranked = sorted(((saving(f, length), f) for f in proposals), key=lambda p: -p[0])
-        gain, best = next(((g, f) for g, f in ranked if g >= MARGIN and confirmed(f)), (0, None))
+        proposals = _proposals(
+            values, residual, described.whitened(residual), season, rows, timeline
+        )
+        saving, best = described.best(residual, list(proposals))
         if best is None:
             break
         season = season + best.seasonal * best.fit
-        shortest -= gain
+        shortest -= saving
         for term in best.terms:
-            terms.add(term, rows, len(values))
+            terms.add(term, rows, length)
         if len(timeline.starts) >= LEAST_CYCLES and _follows_the_trial(best.fit, timeline, rows):
-            terms.add(Levels(timeline.elapsed[rows]), rows, len(values))
-    if terms and _own_dynamics(np.nan_to_num(values), noise) + 4 * cost < shortest:
+            terms.add(Levels(timeline.elapsed[rows]), rows, length)
+    if terms and described.curved_length(values) < shortest:
         return TimeTerms()
-    if not terms:  # an autoregression takes a drift for its constant
-        for line in itertools.islice(families.of_trends(values[rows], timeline.elapsed[rows]), 1):
-            if np.var(values[rows] - line.fit) < MOSTLY_TIME:
-                terms.add(line.terms[0], rows, len(values))
+    line = next(families.of_trends(values, timeline.elapsed[rows]), None)
+    if not terms and line and np.var(values - line.fit) < MOSTLY_TIME:
+        terms.add(line.terms[0], rows, length)  # an autoregression takes a drift for its constant
     return terms
 
 
@@ -152,11 +115,11 @@ def _proposals(
     if may_step:
         yield from families.of_steps(residual, elapsed)
     if len(timeline.starts) > 1:
-        yield from families.of_trials(residual, timeline.trial[rows], elapsed)
+        yield from families.of_trials(residual, values, timeline.trial[rows], elapsed)
         if may_step:
             yield from families.of_steps(residual, rows)
     for groups in timeline.calendar:
-        yield from families.of_groups(residual, groups[rows])
+        yield from families.of_days(residual, groups[rows])
     if season.any():  # it may grow or fade
         growth = season * (elapsed - elapsed.mean())
         growth /= growth.std()
@@ -176,15 +139,3 @@ def _follows_the_trial(fit: Array, timeline: Timeline, rows: Array) -> bool:
     elapsed = timeline.elapsed[rows]
     few = len(np.unique(elapsed)) <= len(rows) / LEAST_CYCLES
     return few and bool(np.allclose(families.means(fit, elapsed), fit))
-
-
-def _own_dynamics(values: Array, noise: Autoregressions) -> float:
-    """Return the nats of a series given a curved function of its past, which may make a cycle."""
-    table = noise.table(values)
-    if noise.most == 0:
-        return math.inf
-    projection = Projection(table.shape[1])
-    projection.extend(
-        np.vstack([table[:-1], table[0] ** 2, table[0] ** 3, table[0] * table[1:-1][:1]])
-    )
-    return len(noise.rows) / 2 * math.log(projection.left(table[-1:]).var() + ROUNDING)

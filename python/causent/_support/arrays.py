@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
@@ -18,3 +19,12 @@ def without(basis: Array, values: Array) -> Array:
     """Return what an orthonormal basis leaves of `values`."""
     left: Array = values - basis @ (basis.T @ values)
     return left
+
+
+def scattered(values: Array, rows: Array, length: int) -> Array:
+    """Return `length` columns, with those of `values` at `rows` and 0 elsewhere."""
+    if len(rows) == length:
+        return values
+    full = np.zeros((*values.shape[:-1], length), values.dtype)
+    full[..., rows] = values
+    return full

@@ -1,0 +1,94 @@
+"""The nats that describe a series as autoregressive noise, and those that a family saves."""
+
+import math
+
+import numpy as np
+
+from .._support.arrays import Array, scattered
+from .._support.lazy import lazy
+from .._support.memory import batches
+from .autoregression import Autoregressions
+from .projection import Projection
+from .time_families import Family
+from .tuning import LEAST_SEGMENT, MARGIN, MOST_OWN_LAGS, NOISE_ORDER, OUTLIER, ROUNDING
+
+
+class Description:
+    """Describes series that are given at the `present` rows."""
+
+    def __init__(self, present: Array, trial: Array) -> None:
+        self._present, self._trial, self._rows = present, trial, np.flatnonzero(present)
+        self._trials = np.count_nonzero(np.diff(trial[self._rows])) + 1
+        # An autoregression over most of a trial would stand in for the trial's level.
+        self._most = max(len(self._rows) // self._trials // LEAST_SEGMENT, 1)
+        self._noise = Autoregressions(present, trial, min(NOISE_ORDER, self._most), held=True)
+        self.cost = math.log(max(len(self._noise.rows), 1)) / 2  # of one coefficient
+
+    def length(self, values: Array) -> float:
+        order, innovations = self._innovations(values, self._noise)
+        return len(innovations) / 2 * math.log(innovations.var() + ROUNDING) + self.cost * order
+
+    def whitened(self, values: Array) -> Array:
+        innovations = self._innovations(values, self._noise)[1]
+        return scattered(innovations, self._noise.rows, len(self._present))[self._rows]
+
+    def best(self, values: Array, families: list[Family]) -> tuple[float, Family | None]:
+        """Return the nats that the best family saves, and that family, if any saves enough."""
+        size = 16 * (NOISE_ORDER + 1) * len(values)  # so that a batch stays in the cache
+        parts = (families[part] for part in batches(len(families), size))
+        savings = np.concatenate([[], *(self._savings(values, p, self._noise) for p in parts)])
+        for i in np.argsort(-savings)[: np.count_nonzero(savings >= MARGIN)]:
+            # Slow or rhythmic noise needs more lags than all the proposals can afford to try.
+            if self._savings(values, [families[i]], self._richer)[0] >= MARGIN:
+                return float(savings[i]), families[i]
+        return 0.0, None
+
+    def curved_length(self, values: Array) -> float:
+        """Return the nats given a curved function of its own past, which may make a cycle."""
+        table = self._noise.table(self._full(values))
+        if self._noise.most == 0:
+            return math.inf
+        curves = np.vstack([table[0] ** 2, table[0] ** 3, table[0] * table[1:-1][:1]])
+        projection = Projection(table.shape[1])
+        projection.extend(np.vstack([table[:-1], curves]))
+        variance = projection.left(table[-1:]).var() + ROUNDING
+        return table.shape[1] / 2 * math.log(variance) + (len(curves) + 1) * self.cost
+
+    @lazy
+    def _richer(self) -> Autoregressions:
+        return Autoregressions(
+            self._present, self._trial, min(MOST_OWN_LAGS, self._most), held=True
+        )
+
+    def _innovations(self, values: Array, noise: Autoregressions) -> tuple[int, Array]:
+        table = noise.table(self._full(values))
+        order, taps = noise.filters(table, self.cost)
+        return int(order), taps @ table
+
+    def _savings(self, values: Array, families: list[Family], noise: Autoregressions) -> Array:
+        """With a Gaussian prior of the best width on a family's numbers (Hansen and Yu 2001).
+
+        That width is measured against the noise that the family leaves. Otherwise any slow series
+        would pass for a trend.
+        """
+        whole, count = noise.table(self._full(values)), len(noise.rows)
+        order, taps = noise.filters(whole, self.cost)
+        left = values - np.array([family.fit for family in families])
+        tables = noise.table(self._full(left))
+        orders, filters = noise.filters(tables, self.cost)
+        before, after = (taps @ whole) ** 2, (filters[:, None] @ tables)[:, 0]
+        signal = np.sum((filters @ whole - after) ** 2, axis=1) / (after.var(axis=1) + ROUNDING)
+        most = OUTLIER**2 * before.mean()  # a few large shocks are no time terms
+        before, after = (
+            np.minimum(one, most).mean(axis=-1) + ROUNDING for one in (before, after**2)
+        )
+        gains = count / 2 * np.log(before / after) + self.cost * (order - orders)
+        # The first row of a trial has no past, so it costs the nats of the whole spread.
+        gains += self._trials / 2 * np.log(values.var() / (left.var(axis=1) + ROUNDING))
+        numbers, naming = np.array([(family.numbers, family.naming) for family in families]).T
+        by_chance = -count / 2 * np.log1p(-numbers / len(self._rows))
+        widths = np.log(np.maximum(signal / 2 / by_chance, 1))
+        return np.asarray(gains - by_chance * (1 + widths) - naming)
+
+    def _full(self, values: Array) -> Array:
+        return scattered(values, self._rows, len(self._present))
