@@ -1,12 +1,14 @@
-"""The default search on ordinary situations: those that shaped it, and those of the blind trial."""
+"""The default search on ordinary situations: those that shaped it, and the blind trials."""
 
 import warnings
 from collections.abc import Callable
 
 import numpy as np
 
-import blind
+import blind_1
+import blind_2
 import causent as ce
+import harder
 import situations
 from runs import cross_links, repeat
 
@@ -25,8 +27,10 @@ def outcomes(situation: Callable[..., situations.Situation], seed: int) -> list[
 
 
 if __name__ == "__main__":
-    print(f"{'situation':36}{'found':>7}{'false':>7}")
-    every = [*situations.FALSE_LINKS, *situations.MISSED_LINKS, *blind.UNLINKED, *blind.LINKED]
+    print(f"{'situation':42}{'found':>7}{'false':>7}")
+    every = [*situations.FALSE_LINKS, *situations.MISSED_LINKS]
+    every += harder.FALSE_LINKS + harder.MISSED_LINKS + harder.UNSOLVED
+    every += [case for one in (blind_1, blind_2) for case in one.UNLINKED + one.LINKED]
     for situation, results in repeat(__doc__, outcomes, every, 200):
         found, *false = results.mean(axis=0)
         verdict = (
@@ -34,4 +38,4 @@ if __name__ == "__main__":
             if found >= situations.MISSED_LINKS.get(situation, 0.9) and max(false) <= 0.08
             else "  fails"
         )
-        print(f"{situation.__name__:36}{found:7.0%}{max(false):7.0%}{verdict}", flush=True)
+        print(f"{situation.__name__:42}{found:7.0%}{max(false):7.0%}{verdict}", flush=True)

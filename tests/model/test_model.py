@@ -44,7 +44,7 @@ def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     values = ar(np.random.default_rng(0), 3000, 1, [0.3, 0, 0.5])[:, 0]
     fits = Autoregressions(np.ones(3000, bool), np.arange(3000) // 100, 6)
     assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
-    assert fits.best(values, 4)[0] == 3
+    assert fits.order(values, 4) == 3
     assert_allclose(fits.coefficients(values, 3), [0.3, 0, 0.5], atol=0.05)
 
 

@@ -10,10 +10,13 @@ import calibration
 import cases
 import causent as ce
 import designs
+import harder
+import lags
 import other_systems
 import recordings
 import situations
 import systems
+import tails
 import trial
 from runs import cross_links
 
@@ -38,7 +41,23 @@ def test_other_systems_are_recovered(family):
     assert missed <= (2 if family is other_systems.count_hub else 1)  # its eight links are weak
 
 
-@pytest.mark.parametrize("case", [*situations.FALSE_LINKS, *situations.MISSED_LINKS], ids=name)
+@pytest.mark.parametrize("system", lags.SYSTEMS, ids=name)
+def test_lags_and_self_links_are_recovered(system):
+    between, own, _ = np.mean([lags.scores(system, seed) for seed in range(3)], axis=0)
+    assert min(between, own) >= 0.9
+
+
+def test_the_p_values_of_unlinked_pairs_hold_their_level():
+    assert np.all(
+        np.mean([tails.ratios(tails.normal, s) for s in range(2)], axis=0) <= [1.2, 1.5, 3]
+    )
+
+
+@pytest.mark.parametrize(
+    "case",
+    [*situations.FALSE_LINKS, *situations.MISSED_LINKS, *harder.FALSE_LINKS, *harder.MISSED_LINKS],
+    ids=name,
+)
 def test_ordinary_situations(case):
     found, *false = np.sum([trial.outcomes(case, seed) for seed in range(8)], axis=0)
     assert max(false) <= most_by_chance(8)

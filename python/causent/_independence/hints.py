@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._model.fit import Fit, at
-from .._model.tuning import PREDICTED, TIE
+from .._model.tuning import KEPT_ROWS, PREDICTED, SLACK, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
@@ -52,15 +52,15 @@ class SearchScorer(Scorer):
         require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
         lines = [at(fit.recording[c].features[0], fit.rows, lag) for c, lag in columns_of(free)]
         table, y = self._responses.left(np.array(lines)), self._responses.values[0]
-        inverse = np.linalg.inv(table @ table.T + 1e-6 * len(y) * np.eye(len(table)))
+        inverse = np.linalg.inv(table @ table.T + PREDICTED * len(y) * np.eye(len(table)))
         slopes = inverse @ (sums := table @ y)
-        variance = max(y @ y - slopes @ sums, 1e-6 * len(y)) / (fit.freedom - len(table))
+        variance = max(y @ y - slopes @ sums, PREDICTED * len(y)) / (fit.freedom - len(table))
         scores = np.maximum(
             np.abs(slopes) / np.sqrt(np.diag(inverse) * variance) - self._allowance, 0
         )
         log_p = log_chi_square(scores**2, np.ones(len(scores)))
         owners = [variable for variable in free for _ in variable.columns]
-        level = math.log(min(alpha / len(free), 0.05))
+        level = math.log(alpha / max(len(free), SLACK))
         return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
 
     def pair(self, variables: Variables, alpha: float) -> Variables:
@@ -76,7 +76,7 @@ class SearchScorer(Scorer):
             return None
         best = others[int(scores.argmax())]
         mine, theirs = self._refit(candidate[0]), self._refit(best)
-        if mine is None or theirs is None or len(theirs.rows) < 0.9 * len(mine.rows):
+        if mine is None or theirs is None or len(theirs.rows) < KEPT_ROWS * len(mine.rows):
             return None
         base, one, other = (
             np.log(fit.variances + PREDICTED).sum() for fit in (self.fit, mine, theirs)

@@ -100,9 +100,9 @@ class Responses:
         """
         count, found = self.values.shape[1], []
         noise = Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
+        orders = noise.filters(noise.table(self.values), math.log(count) / 2)[0]
         for i, response in enumerate(self.values):
-            least = noise.most if self.wander else 0
-            if order := max(noise.order(response, math.log(count) / 2), least):
+            if order := noise.most if self.wander else int(orders[i]):
                 slopes = noise.coefficients(response, order)
                 largest = np.abs(np.roots(np.r_[1, -slopes])).max()
                 slopes *= min(1, (1 - 1 / count) / largest) ** np.arange(1, order + 1)
@@ -149,17 +149,19 @@ class Responses:
         scores *= ((8 * freedom + 1) / (8 * freedom + 3)) ** 2
         if self._expected is not None:
             firsts = np.s_[:: features.shape[1], 0]
-            counted = self._deviances(features[:, 0], sums[firsts] / np.sqrt(memory[firsts]))
+            plain = sums[firsts] / np.sqrt(memory[firsts])
+            counted = _deviances(features[:, 0], plain, self._expected, self._floors[0])
             scores[firsts] = np.maximum(scores[firsts], counted)
         return np.asarray(scores.reshape(*features.shape[:2], len(self.values)))
 
-    def _deviances(self, axes: Array, sums: Array) -> Array:
-        """Return the deviance of a Poisson count with each sum's variance and size of jumps.
 
-        A sandwich grows with the coincidences of rare events, and so hides them.
-        """
-        squares, cubes = self._expected
-        variances = np.maximum((axes * axes) @ squares, 1) + self._floors[0]
-        jumps = np.maximum(np.abs(axes) ** 3 @ cubes / variances, 1e-6)
-        excess = np.abs(sums) * jumps / variances
-        return np.asarray(2 * variances / jumps**2 * ((1 + excess) * np.log1p(excess) - excess))
+def _deviances(axes: Array, sums: Array, moments: Array, floor: float) -> Array:
+    """Return the deviance of a Poisson count with each sum's variance and size of jumps.
+
+    `moments` has each row's expected square and cube. A sandwich would not do: it grows with the
+    coincidences of rare events, and so hides them.
+    """
+    variances = np.maximum((axes * axes) @ moments[0], 1) + floor
+    jumps = np.maximum(np.abs(axes) ** 3 @ moments[1] / variances, 1e-6)
+    excess = np.abs(sums) * jumps / variances
+    return np.asarray(2 * variances / jumps**2 * ((1 + excess) * np.log1p(excess) - excess))

@@ -9,10 +9,13 @@ import numpy as np
 
 from .._data.embedding import LaggedColumn, least_to_search
 from .._model.fit import Fit, at
-from .._model.series import FEATURES, Series
+from .._model.series import Series
 from .._model.tuning import (
+    FEATURES,
+    MARGIN,
     ROWS_FOR_CURVES,
     SHARED_SHOCKS,
+    SHORT_LAG,
     STATE,
     TESTS,
     UNIT_ROOT,
@@ -33,12 +36,13 @@ from .responses import Responses
 from .statistic import joined, lag_weights, log_chi_square, orthonormal
 
 _PARTNERS = 3  # the latest parents, by which a source is multiplied
+_FACTORS = _PARTNERS + 1  # and the spread, since a link may act only in the rows that weigh least
 _PARTS = {
     "line": slice(1),
     "square": slice(2),
     "coarse": slice(4),
     "fine": slice(FEATURES),
-    "times a parent": slice(FEATURES, FEATURES + _PARTNERS),
+    "times a parent": slice(FEATURES, FEATURES + _FACTORS),
     "products": slice(FEATURES, None),
 }
 
@@ -63,9 +67,7 @@ class Scorer(Conditioned):
         for one in candidates:
             alike.setdefault((len(one[0].columns), *(v.lag for v in one)), []).append(one)
         rows = len(self.fit.rows)
-        size = (
-            16 * (1 if self.fit.linear else FEATURES) * rows
-        )  # so that a batch stays in the cache
+        size = 16 * (1 if self.fit.linear else FEATURES) * rows  # a batch then fits the cache
         for group in alike.values():
             width = len(columns_of(group[0]))
             for some in (group[part] for part in batches(len(group), width * size)):
@@ -96,7 +98,10 @@ class Scorer(Conditioned):
         """Return each column's features, less the conditions, as (column, feature, row)."""
         fit, rows, left = self.fit, self.fit.rows, self._responses.left
         partners = [at(fit.recording[c].shapes, rows, lag) for c, lag in fit.curved[:_PARTNERS]]
-        width = FEATURES + (_PARTNERS + 4) * bool(partners)
+        factors, weights = [partner[0] for partner in partners], self._responses.weights
+        if weights is not None:
+            factors.append((weights.min() / weights) ** 2)
+        width = FEATURES + (_FACTORS + 4) * bool(factors)
         if fit.linear and not any(column.labels for column, _ in terms):
             width = 1
         features = np.zeros((len(terms), width, len(rows)))
@@ -107,10 +112,10 @@ class Scorer(Conditioned):
             table[: len(own)] = own
             if width > FEATURES:
                 shapes = own[:3] if fading or series.time_terms else at(series.shapes, rows, lag)
-                for i, partner in enumerate(partners):
-                    table[FEATURES + i] = shapes[0] * partner[0]
-                waves = (shapes[1:, None] * partners[0][1:]).reshape(-1, len(rows))
-                table[FEATURES + _PARTNERS :][: len(waves)] = waves
+                table[FEATURES : FEATURES + len(factors)] = shapes[0] * factors
+                for partner in partners[:1]:
+                    waves = (shapes[1:, None] * partner[1:]).reshape(-1, len(rows))
+                    table[FEATURES + _FACTORS :][: len(waves)] = waves
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
         for table, (column, lag) in zip(features, terms, strict=True):
             if column.missing is not None and (absent := at(column.missing, rows, lag)).any():
@@ -133,7 +138,7 @@ class Scorer(Conditioned):
         weights = lag_weights([variable.lag for variable in candidates[0]])
         best = (singles.reshape(-1, count, width).min(axis=2) - np.log(weights)).argmin(axis=1)
         log_p = alone = joined(singles, np.repeat(weights, width))
-        ends = np.array([*(end for end in (3, 5, 10, 20, 40, 80) if end < count), count])
+        ends = np.unique(np.minimum(SHORT_LAG << np.arange(count.bit_length()), count))
         ends, shown = ends[ends * width < self.fit.freedom / 3], np.zeros(len(candidates), int)
         if count * width > 1 and len(ends):
             windows = self._windows(lines[:, : ends[-1] * width], ends, width)
@@ -141,7 +146,9 @@ class Scorer(Conditioned):
             every = np.r_[WINDOWS[0], WINDOWS[1] * shares, WINDOWS[2] * shares]
             log_p = joined(np.column_stack([alone, windows]), every)
             # Where no lag shows it alone, the whole window does.
-            shown = ends[windows.argmin(axis=1) % len(ends)] * (windows.min(axis=1) < alone - 2)
+            shown = ends[windows.argmin(axis=1) % len(ends)] * (
+                windows.min(axis=1) < alone - MARGIN
+            )
         if self._whole_past and width == 1:
             log_p = self._with_states(candidates, log_p)
         if self._allowance:  # the last term keeps the order of those that it takes to zero
@@ -154,19 +161,19 @@ class Scorer(Conditioned):
     def _with_states(self, candidates: list[Candidate], log_p: Array) -> Array:
         """Join in each source's state, unless the conditions hold some of that source."""
         fit, held = self.fit, {column for column, _ in self.fit.curved}
-        places, states, shifts = [], [], []
+        places, states, widths = [], [], []
         for i, ((_, lag, (column,)), *_) in enumerate(candidates):
             series = fit.recording[column]
             state = series.anomaly if self._fades(series) else series.state
             if column not in held and state is not None:
                 places.append(i)
                 states.append(at(state, fit.rows, lag))
-                # Between unit roots, the score of a level is shifted as Dickey and Fuller's is.
-                shifts.append(self._fades(series) * UNIT_ROOT[fit.is_timed] / 2)
+                # The score of a unit root's level has the wide tails of Dickey and Fuller's.
+                widths.append(UNIT_ROOT[fit.is_timed] / 2.5 if self._fades(series) else 1)
         if places:
             features = self._responses.left(np.array(states))[:, None]
             scores, freedom = self._responses.of_means(features)
-            scores = np.maximum(np.sqrt(scores[:, 0]) - shifts, 0) ** 2
+            scores = scores[:, 0] / np.square(widths)
             both = np.c_[log_p[places], log_chi_square(scores, freedom[:, 0])]
             log_p[places] = joined(both, np.array([1 - STATE, STATE]))
         return log_p

@@ -42,8 +42,10 @@ def joined(log_p: Array, weights: Array) -> Array:
     in, the mean is too small, and the factor is the second term of the tail of a sum of 1 / p.
     """
     top = np.max(np.where(weights > 0, -log_p, 0), axis=-1, keepdims=True)
-    total = np.sum(weights * np.exp(np.minimum(-log_p - top, 0)), axis=-1)
-    share = np.maximum(np.sum(np.broadcast_to(weights, log_p.shape), axis=-1), 1e-300)
-    mean = np.minimum(-top[..., 0] - np.log(np.maximum(total / share, 1e-300)), 0)
-    apart = 1 - np.sum((weights / share[..., None]) ** 2, axis=-1)
-    return np.asarray(np.minimum(mean + np.log1p(-apart * mean * np.exp(mean)), 0))
+    weights = weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300)
+    total = np.sum(weights * np.exp(np.minimum(-log_p - top, 0)), axis=-1, keepdims=True)
+    mean = np.minimum(-top - np.log(np.maximum(total, 1e-300)), 0)
+    terms = (1 - weights) * (scipy.special.entr(weights) - weights * mean)
+    excess = np.exp(mean) * terms.sum(axis=-1, keepdims=True)
+    # The odds are scaled, and not the p-value, so that large ones stay apart.
+    return np.asarray(mean + np.log1p(excess) - np.log1p(excess * np.exp(mean)))[..., 0]

@@ -4,27 +4,30 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING
+from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING, ROWS_A_COLUMN
 
 
 class Autoregressions:
     """Fits orders 0 to `most` to any series that has values at the `present` rows.
 
-    The rows are those with the whole past, and `most` shrinks to keep enough of them. With `held`,
-    a row needs only lag 1, and an absent lag takes the value of the nearest that there is.
+    The rows are those with the whole past, and `most` shrinks to keep enough of them: the first
+    two lags may cost half. With `held`, a row needs only lag 1, and an absent lag takes the value
+    of the nearest that there is.
     """
 
     def __init__(self, present: Array, trial: Array, most: int, held: bool = False) -> None:
-        rows, most = np.flatnonzero(present), min(most, int(present.sum()) // 8)
-        least, taken = KEPT_ROWS * len(rows), rows[None, :]
-        for lag in range(1, most + 1):
-            now = taken[0]
-            exists = (now >= lag) & present[now - lag] & (trial[now - lag] == trial[now])
-            kept = (now >= lag) if held and lag > 1 else exists
-            if np.count_nonzero(kept) < (least if lag > 1 and not held else least / 2):
-                break
-            taken = np.vstack([taken, np.where(exists, now - lag, taken[-1])])[:, kept]
-        self.rows, self.most = taken[0], len(taken) - 1
+        rows, most = np.flatnonzero(present), min(most, int(present.sum()) // ROWS_A_COLUMN)
+        lags = np.arange(most + 1)[:, None]
+        begins = np.diff(trial, prepend=-1) != 0
+        starts = np.maximum.accumulate(np.arange(len(trial)) * begins)[rows]
+        taken = rows - lags
+        exists = (taken >= starts) & present[taken]
+        kept = np.logical_and.accumulate(np.where(held & (lags > 1), taken >= 0, exists))
+        least = KEPT_ROWS * len(rows) * np.where(held | (lags[:, 0] <= 2), 0.5, 1)
+        self.most = int(np.logical_and.accumulate(kept.sum(axis=1) >= least).sum()) - 1
+        taken = np.minimum.accumulate(np.where(exists, taken, rows)[: self.most + 1])
+        taken = taken.compress(kept[self.most], axis=1)
+        self.rows = taken[0].copy()
         self._taken = np.roll(taken, -1, axis=0)  # the lags, then the present
 
     def table(self, values: Array) -> Array:
@@ -66,6 +69,5 @@ class Autoregressions:
 def recent_means(values: Array) -> Array:
     """Return fading means of the earlier rows, at each of the scales."""
     mean = values.mean()
-    return mean + np.array(
-        [scipy.signal.lfilter([0, 1 / s], [1, 1 / s - 1], values - mean) for s in CALM_SCALES]
-    )
+    fading = [scipy.signal.lfilter([0, 1 / s], [1, 1 / s - 1], values - mean) for s in CALM_SCALES]
+    return np.asarray(mean + np.array(fading))

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import scipy
 
 from .._support.arrays import Array, scattered
 from .._support.lazy import lazy
@@ -10,7 +11,7 @@ from .._support.memory import batches
 from .autoregression import Autoregressions
 from .projection import Projection
 from .time_families import Family
-from .tuning import LEAST_SEGMENT, MARGIN, MOST_OWN_LAGS, NOISE_ORDER, OUTLIER, ROUNDING
+from .tuning import CALM_SCALES, CLIP, MARGIN, MOST_OWN_LAGS, NOISE_ORDER, ROUNDING, ROWS_A_LEVEL
 
 
 class Description:
@@ -18,9 +19,9 @@ class Description:
 
     def __init__(self, present: Array, trial: Array) -> None:
         self._present, self._trial, self._rows = present, trial, np.flatnonzero(present)
-        self._trials = np.count_nonzero(np.diff(trial[self._rows])) + 1
+        self._trials = int(np.count_nonzero(np.diff(trial[self._rows]))) + 1
         # An autoregression over most of a trial would stand in for the trial's level.
-        self._most = max(len(self._rows) // self._trials // LEAST_SEGMENT, 1)
+        self._most = max(len(self._rows) // self._trials // ROWS_A_LEVEL, 1)
         self._noise = Autoregressions(present, trial, min(NOISE_ORDER, self._most), held=True)
         self.cost = math.log(max(len(self._noise.rows), 1)) / 2  # of one coefficient
 
@@ -52,7 +53,7 @@ class Description:
         projection = Projection(table.shape[1])
         projection.extend(np.vstack([table[:-1], curves]))
         variance = projection.left(table[-1:]).var() + ROUNDING
-        return table.shape[1] / 2 * math.log(variance) + (len(curves) + 1) * self.cost
+        return len(table[0]) / 2 * math.log(variance) + (len(curves) + 1) * self.cost
 
     @lazy
     def _richer(self) -> Autoregressions:
@@ -77,17 +78,19 @@ class Description:
         tables = noise.table(self._full(left))
         orders, filters = noise.filters(tables, self.cost)
         before, after = (taps @ whole) ** 2, (filters[:, None] @ tables)[:, 0]
-        signal = np.sum((filters @ whole - after) ** 2, axis=1) / (after.var(axis=1) + ROUNDING)
-        most = OUTLIER**2 * before.mean()  # a few large shocks are no time terms
-        before, after = (
-            np.minimum(one, most).mean(axis=-1) + ROUNDING for one in (before, after**2)
-        )
-        gains = count / 2 * np.log(before / after) + self.cost * (order - orders)
+        signal, after = (filters @ whole - after) ** 2, after**2
+        # Chance gains more where the noise is wild, so that variance counts, as in a sandwich.
+        nearby = scipy.ndimage.uniform_filter1d(after, CALM_SCALES[-1])
+        variance, energy = after.mean(axis=1) + ROUNDING, signal.sum(axis=1) + ROUNDING
+        wildness = np.maximum(np.einsum("ij,ij->i", signal, nearby) / energy / variance, 1)
+        most = CLIP**2 * before.mean()  # a few large shocks are no time terms
+        before, after = (np.minimum(one, most).mean(axis=-1) + ROUNDING for one in (before, after))
+        gains = count / 2 * np.log(before / after) / wildness + self.cost * (order - orders)
         # The first row of a trial has no past, so it costs the nats of the whole spread.
         gains += self._trials / 2 * np.log(values.var() / (left.var(axis=1) + ROUNDING))
         numbers, naming = np.array([(family.numbers, family.naming) for family in families]).T
         by_chance = -count / 2 * np.log1p(-numbers / len(self._rows))
-        widths = np.log(np.maximum(signal / 2 / by_chance, 1))
+        widths = np.log(np.maximum(energy / variance / wildness / 2 / by_chance, 1))
         return np.asarray(gains - by_chance * (1 + widths) - naming)
 
     def _full(self, values: Array) -> Array:

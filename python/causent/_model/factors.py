@@ -11,7 +11,7 @@ from .._support.arrays import unit
 from .._support.memory import require_memory
 from .projection import Projection
 from .series import Recording
-from .tuning import CLIP, LEAST_SHARING, ROWS_A_COLUMN
+from .tuning import CLIP, LEAST_SHARING, MARGIN, ROWS_A_COLUMN
 
 _MOST = 5
 
@@ -38,10 +38,10 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
         projection.extend(np.roll(levels, lag, axis=1))
     table = np.nan_to_num(unit(projection.left(own).T).T).clip(-CLIP, CLIP)
     energies, axes = np.linalg.eigh(table @ table.T / length)
-    edge, found = (1 + math.sqrt(count / length)) ** 2, []
+    edge, found = (1 + (math.sqrt(count) + math.sqrt(2 * MARGIN)) / math.sqrt(length)) ** 2, []
     for i in range(1, min(_MOST, count // 3) + 1):
-        # Marchenko and Pastur's edge, for the variance that the larger components leave.
-        if energies[-i] < 1.2 * edge * energies[: count - i + 1].mean():
+        # Marchenko and Pastur's edge and a margin, for the variance that larger components leave.
+        if energies[-i] < edge * energies[: count - i + 1].mean():
             break
         if np.sum(axes[:, -i] ** 4) < 1 / LEAST_SHARING:
             found.append(axes[:, -i] @ own)

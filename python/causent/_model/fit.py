@@ -1,6 +1,7 @@
 """A target given its conditions: its time terms, its own past, and curves in its parents."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,12 +10,23 @@ from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .projection import Levels
-from .series import FEATURES, Recording, Series
+from .series import Recording, Series
 from .time_terms import TimeTerms
-from .tuning import CLIP, FLOOR, JUMP, MOST_FLOOR, PREDICTED, ROUNDING, ROWS_A_COLUMN
+from .tuning import (
+    CLIP,
+    FEATURES,
+    FLOOR,
+    MARGIN,
+    MOST_FLOOR,
+    PREDICTED,
+    ROUNDING,
+    ROWS_A_COLUMN,
+    ROWS_A_LEVEL,
+)
 
-_SURFACE = 7
-_MOST_PRODUCTS = 45  # all pairs of ten parents
+_SURFACE = 7  # curves of each of two conditions; the columns grow as its square
+_MOST_PAIRED = 10  # conditions, the latest first
+_MOST_FLAGS = 8  # of a target's labels, the commonest first
 
 
 def at(table: Array, rows: Array, lag: int) -> Array:
@@ -86,7 +98,7 @@ class Fit:
     def _responses(self, series: Series) -> Array:
         """A few values differ in more than their mean, and labels have none."""
         if series.column.labels or (series.discrete and not self.linear):
-            return series.curves[: 8 if series.column.labels else 3]
+            return series.curves[: _MOST_FLAGS if series.column.labels else 3]
         return np.atleast_2d(series.values)
 
     def _cells(self, given: list[tuple[Series, int]], budget: int) -> list[Levels]:
@@ -100,7 +112,7 @@ class Fit:
             distinct, joint = np.unique(joint, return_inverse=True)
             if len(distinct) <= budget:
                 states = joint
-            elif codes.max() < len(codes) / 4:
+            elif codes.max() < len(codes) / ROWS_A_LEVEL:
                 levels.append(Levels(codes))
         several = states is not None and (len(symbols) > 1 or states.max() > 1)
         return [*levels, Levels(states)] if several and states is not None else levels
@@ -109,7 +121,7 @@ class Fit:
         """Return curves in each condition, and products of pairs, within a budget of columns."""
         smooth = [(series, lag) for series, lag in given if not series.discrete]
         pairs = list(itertools.combinations(range(len(given)), 2))
-        pairs = pairs[: max(0, min(_MOST_PRODUCTS, (budget - len(smooth)) // 2))]
+        pairs = pairs[: max(0, min(math.comb(_MOST_PAIRED, 2), (budget - len(smooth)) // 2))]
         count = min(FEATURES, max(budget - len(pairs), 0) // max(len(smooth), 1))
         require_memory(
             "the basis and its copies", len(self.rows), len(pairs) + count * len(smooth), 3
@@ -123,7 +135,9 @@ class Fit:
         """Add all products of two conditions' first curves, where the residual shows one."""
         if len(given) < 2:
             return
-        tables = [at(series.curves[:_SURFACE], self.rows, lag) for series, lag in given[:10]]
+        tables = [
+            at(series.curves[:_SURFACE], self.rows, lag) for series, lag in given[:_MOST_PAIRED]
+        ]
         owners, curves = (
             np.repeat(np.arange(len(tables)), list(map(len, tables))),
             np.vstack(tables),
@@ -134,7 +148,7 @@ class Fit:
             weighted = curves * residual
             scores = (weighted @ curves.T) ** 2 / (weighted**2 @ (curves**2).T + ROUNDING) * apart
             i, j = (owners[k] for k in np.unravel_index(scores.argmax(), scores.shape))
-            if scores.max() < 2 * np.log(apart.sum()) + 4:
+            if scores.max() < 2 * (np.log(apart.sum()) + MARGIN):
                 return
             side = min(_SURFACE, int(np.sqrt(budget)))
             surface = (tables[i][:side, None] * tables[j][:side]).reshape(-1, len(self.rows))
@@ -149,19 +163,19 @@ class Fit:
             at(s.values, self.rows, lag)[o] for (s, lag), o in zip(smooth, orders, strict=True)
         ]
         count = len(self.rows)
-        side = max(4, count // 100)
-        if count < 100:
+        side, bar = max(ROWS_A_LEVEL, count // 100), 2 * (math.log(count) + MARGIN)
+        if count < ROWS_A_COLUMN**2:
             return
         for _ in range(min(most, 4 * len(smooth))):
             residual = self.residuals[0]
             noise = np.mean(residual**2) + ROUNDING
-            best, step = float(JUMP), None
+            best, step = bar, None
             for order, values in zip(orders, sorted_values, strict=True):
                 # A quick look at the means on both sides, and then the exact score near the best.
                 sums = np.r_[0, np.cumsum(residual[order])]
                 leaps = np.abs(sums[2 * side :] - 2 * sums[side:-side] + sums[: -2 * side])
                 middle = side + int(leaps.argmax())
-                if leaps.max() ** 2 < JUMP * side * noise:
+                if leaps.max() ** 2 < bar * side * noise:
                     continue
                 cuts = np.arange(max(middle - side, 1), min(middle + side, count - 1) + 1)
                 axes = self.projection.axes

@@ -12,22 +12,22 @@ from .._support.lazy import lazy
 from .._support.memory import require_memory
 from .autoregression import Autoregressions, recent_means
 from .scale import rescaled, shares
-from .time_families import has_a_line
+from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
 from .tuning import (
     CLIP,
-    COSINES,
     FADING,
+    FEATURES,
     MOST_OWN_LAGS,
     MOSTLY_TIME,
     ORDER_COST,
     PREDICTED,
+    ROOT_ERROR,
     ROUNDING,
     ROWS_A_COLUMN,
+    SHORT_LAG,
     UNIT_ROOT,
 )
-
-FEATURES = 2 + COSINES
 
 
 class Series:
@@ -104,9 +104,8 @@ class Series:
         if self.discrete or len(rows) < ROWS_A_COLUMN**2:
             return None
         sizes = unit(np.sqrt(np.abs(self.innovations[rows])))[:, 0]
-        quick = sizes - recent_means(sizes)[1]
-        time = self._timeline.elapsed[rows]
-        if not has_a_line(quick, time):
+        quick = sizes - recent_means(sizes).mean(axis=0)
+        if not has_a_line(quick, self._timeline.elapsed[rows]):
             return None
         full = np.full(len(self.present), np.nan)
         full[rows] = sizes
@@ -139,13 +138,12 @@ class Series:
     def curves(self) -> Array:
         """Itself, its square, and cosines of its rank; for labels, the commonest ones' flags."""
         require_memory("the features of a series", FEATURES, len(self.present))
+        count = min(FEATURES, max(self.levels - 1, 1))
         if self.column.labels:
-            common = np.argsort(-self._counts, kind="stable")[
-                : min(FEATURES, max(self.levels - 1, 1))
-            ]
+            common = np.argsort(-self._counts, kind="stable")[:count]
             table = (self._codes == common[:, None]).astype(float)
         else:
-            (values, ranks), count = self._varying, min(FEATURES, max(self.levels - 1, 1))
+            values, ranks = self._varying
             waves = np.cos(np.pi * np.arange(1, count - 1)[:, None] * ranks)
             table = np.vstack([values, values * values, waves])[:count]
         return self._filled(unit(table.T).T)
@@ -165,11 +163,8 @@ class Series:
         inverse = np.linalg.inv(past @ past.T + ROUNDING * count * np.eye(self.order))
         slopes = inverse @ (past @ table[-1])
         variance = np.mean((table[-1] - slopes @ past) ** 2) * inverse.sum()
-        timed, shortfall = bool(self.time_terms), 1 - slopes.sum()
-        # In a few rows nothing rules it out, so the root must also lie near 1.
-        return bool(
-            shortfall < min(UNIT_ROOT[timed] * np.sqrt(max(variance, 0)), 0.2 * (1 + timed))
-        )
+        error = min(np.sqrt(max(variance, 0)), ROOT_ERROR)
+        return bool(1 - slopes.sum() < UNIT_ROOT[bool(self.time_terms)] * error)
 
     @lazy
     def fading_features(self) -> Array:
@@ -230,10 +225,9 @@ class Recording:
     def switches(self) -> Array:
         """The recent pasts of the series that switch at times of their own."""
         found = [s for s in map(self.__getitem__, self._columns) if s.switches]
-        lags = range(1, min(self._span, 3) + 1)
+        lags = range(1, min(self._span, SHORT_LAG) + 1)
         pasts = [
             np.roll(s.curves[:3], lag, 1) for s in found if not s.own_time_terms for lag in lags
         ]
-        return np.vstack([np.empty((0, self.timeline.length)), *pasts])[
-            : self.timeline.length // 16
-        ]
+        length = self.timeline.length
+        return np.vstack([np.empty((0, length)), *pasts])[: length // ROWS_A_COLUMN // 2]

@@ -39,4 +39,4 @@ def row_weights(fit: Fit, recent: bool) -> Array | None:
     if len(sizes) * math.log(before / after) <= len(projection.axes) * math.log(len(sizes)):
         return None
     inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
-    return inverse / np.sqrt(np.mean(inverse**2))
+    return inverse / math.sqrt(np.mean(inverse**2))

@@ -14,16 +14,17 @@ from .._support.memory import require_memory
 from . import time_families as families
 from .description import Description
 from .projection import Levels, Projection
+from .seasons import of_seasons
+from .steps import of_steps
 from .time_families import Family
 from .tuning import (
-    LEAST_CYCLES,
-    LEAST_SEGMENT,
     MOST_HARMONICS,
     MOSTLY_TIME,
     PREDICTED,
+    ROWS_A_LEVEL,
 )
 
-_ROUNDS = 6
+_MOST_FAMILIES = 6
 
 
 @dataclass
@@ -76,11 +77,11 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     require_memory("a season's waves, their axes and their fits", len(values), 16 * MOST_HARMONICS)
     present = ~np.isnan(values)
     rows, terms, length = np.flatnonzero(present), TimeTerms(), len(values)
-    if len(rows) < LEAST_CYCLES * LEAST_SEGMENT:
+    if len(rows) < ROWS_A_LEVEL**2:
         return terms
     values, described = values[rows], Description(present, timeline.trial)
     season, shortest = np.zeros(len(rows)), described.length(values)
-    for _ in range(_ROUNDS):
+    for _ in range(_MOST_FAMILIES):
         projection = terms.projection(rows)
         projection.extend(switches[:, rows])
         residual = projection.left(values[None])[0]
@@ -96,7 +97,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         shortest -= saving
         for term in best.terms:
             terms.add(term, rows, length)
-        if len(timeline.starts) >= LEAST_CYCLES and _follows_the_trial(best.fit, timeline, rows):
+        if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
             terms.add(Levels(timeline.elapsed[rows]), rows, length)
     if terms and described.curved_length(values) < shortest:
         return TimeTerms()
@@ -111,13 +112,13 @@ def _proposals(
 ) -> Iterator[Family]:
     elapsed, may_step = timeline.elapsed[rows], not holds_its_values(values)
     yield from families.of_trends(residual, elapsed)
-    yield from families.of_seasons(residual, whitened, elapsed)
+    yield from of_seasons(residual, whitened, elapsed)
     if may_step:
-        yield from families.of_steps(residual, elapsed)
+        yield from of_steps(residual, elapsed)
     if len(timeline.starts) > 1:
         yield from families.of_trials(residual, values, timeline.trial[rows], elapsed)
         if may_step:
-            yield from families.of_steps(residual, rows)
+            yield from of_steps(residual, rows)
     for groups in timeline.calendar:
         yield from families.of_days(residual, groups[rows])
     if season.any():  # it may grow or fade
@@ -132,10 +133,10 @@ def holds_its_values(values: Array) -> bool:
     Its steps are then its innovations, as a switch's are, and no function of time.
     """
     changes = int(np.count_nonzero(np.diff(values)))
-    return 2 * LEAST_CYCLES <= changes < len(values) / 4
+    return 2 * ROWS_A_LEVEL <= changes < len(values) / ROWS_A_LEVEL
 
 
 def _follows_the_trial(fit: Array, timeline: Timeline, rows: Array) -> bool:
     elapsed = timeline.elapsed[rows]
-    few = len(np.unique(elapsed)) <= len(rows) / LEAST_CYCLES
+    few = len(np.unique(elapsed)) <= len(rows) / ROWS_A_LEVEL
     return few and bool(np.allclose(families.means(fit, elapsed), fit))

@@ -1,45 +1,47 @@
-"""The constants of the model, the default test and its search, each with its reason."""
+"""The constants of the model, the default test and its search, each with its reason.
+
+tests/model/test_tuning.py has a case for each, which fails without it. Limits on work alone stand
+beside the code that they limit.
+"""
+
+# Arithmetic
+ROUNDING = 1e-9  # of a unit variance; Gram matrices resolve no less
+PREDICTED = 1e-6  # a series that keeps less of its variance has nothing left to explain
+
+# Any choice of terms
+MARGIN = 2.5  # nats by which a term must beat chance: odds of twelve to one
+ROWS_A_COLUMN = 8  # curves, products and trends then spend at most an eighth of the rows
+ROWS_A_LEVEL = 4  # for a phase of a season, or between two steps; a shorter stretch is an outlier
 
 # Series
-HEAVY_KURTOSIS = 3  # beyond a Laplace's excess, a few rows would decide every sum: take ranks
+BENDING = 0.02  # nats a row that a root or a logarithm must gain, since it bends straight links
+HEAVY_KURTOSIS = 10  # beyond this excess, a few rows would decide every sum: take ranks
 CLIP = 4  # standard deviations; a Gaussian residual passes this in one row of 16,000
-COSINES = 10  # of a source's rank: five waves, as fine as a thousand rows resolve
+FEATURES = 12  # of a source: itself, its square, and five waves of its rank
 UNIT_ROOT = (4, 6)  # a unit root's Dickey-Fuller statistic is less, without and with time terms
+ROOT_ERROR = 0.06  # the most that counts there, since a few rows rule out no root at all
 FADING = 8  # over the root of the rows: how fast a wandering source's changes are forgotten
+SHARED_SHOCKS = 0.2  # a correlation of innovations at which a unit root begins to bias a sum
 
 # Time terms
-MARGIN = 2.5  # nats by which a family must shorten the description: odds of twelve to one
 NOISE_ORDER = 6  # enough for a trend and two rhythms, and too few to hold a season's profile
-LEAST_CYCLES = 4  # a level for each phase then spends at most a quarter of the rows
 MOST_HARMONICS = 8  # reaches the week from the line of the day
-LEAST_SEGMENT = 4  # rows between two steps; a shorter stretch is an outlier
+TRIAL_CREDIT = 0.3  # nats for each trial's level: subjects do differ, and memory hides it
+MOSTLY_TIME = 0.1  # where a trend leaves less of the variance, the ranks would be only time
 
 # Conditions
 MOST_OWN_LAGS = 24  # two years of months, or a day of hours
 ORDER_COST = 1.5  # nats for each own lag: near Akaike's 1, since too few give reverse links
-KEPT_ROWS = 0.75  # the share of the rows that the own past must leave, among trials and gaps
-ROWS_A_COLUMN = 8  # curves and products then spend at most an eighth of the rows
-JUMP = 20  # the squared score of a step in a parent; the largest of n noise scores is near 10
-FLOOR = 0.15  # of the variance that the curves explain: their own error, where there is no noise
-MOST_FLOOR = 3  # times the residual's variance, so that a link which explains all of it still shows
-ROUNDING = 1e-9  # of a unit variance; Gram matrices resolve no less
-PREDICTED = 1e-6  # a series that keeps less of its variance has nothing left to explain
+KEPT_ROWS = 0.85  # the share of the rows that the own past must leave, among trials and gaps
+FLOOR = 0.3  # of the variance that the curves explain: their own error, where there is no noise
+MOST_FLOOR = 5  # times the residual's variance, so that a link which explains all of it still shows
 LEAST_SHARING = 4  # series; among fewer, a shared factor's past cannot be told from a source's
-FACTOR_ERROR = 0.03  # of what the past predicts of a hidden driver: what its estimate may miss
+FACTOR_ERROR = 0.04  # of what the past predicts of a hidden driver: what its estimate may miss
 
-CALM_SCALES = (2, 8, 32)
-LEAST_SPREAD = 0.1
-KNEE = 2
-OUTLIER = 3
-TRIAL_CREDIT = 0.3
-TREND_TERMS = 30
-BENDING = 0.02
-SHARED_SHOCKS = 0.2
-STATE = 0.3
-OWN_SHARE = 0.25
-PAIRS_SHARE = 0.1
-STRAIGHT_PRODUCT = 8
-MOSTLY_TIME = 0.1
+# Noise
+CALM_SCALES = (2, 8, 32)  # rows over which its size may persist
+LEAST_SPREAD = 0.1  # of the usual: no row, and no peak of the noise, is trusted to be sharper
+KNEE = 2  # robust deviations, where its tails are drawn in; normal noise keeps 99% of its power
 
 # The test
 # (features, of the residual's shape and not its mean, weight). Weak links are mostly straight.
@@ -55,10 +57,14 @@ TESTS = (
     ("products", True, 0.01),
 )
 WINDOWS = (0.6, 0.15, 0.25)  # weights of a source's single lags, its lags together, and their sum
+STATE = 0.3  # the weight of its state, which is all that shows of a slow source read with noise
 SHORT_LAG = 3  # lags up to this are equally likely; a longer one's weight falls as 1 / lag
 ROWS_FOR_CURVES = 200  # with fewer rows, the straight line takes the other tests' weight
 
 # The search
-SOURCES_SHARE = 0.7  # of alpha; the rest is for pairs, and for a parent's further lags
+SOURCES_SHARE = 0.7  # of alpha; the rest is for pairs, further lags and the normal approximation
+PAIRS_SHARE = 0.1  # of alpha, for parents that matter only in pairs
+OWN_SHARE = 0.25  # of a source's, for the target's own past, which is seldom in doubt
+STRAIGHT_PRODUCT = 8  # how much likelier a factor of a product is straight, as by mass action
 TIE = 0.02  # of what a parent explains: fits closer than this differ only by their bases
 SLACK = 6  # the forward steps are so much looser, since a missing parent hides the others

@@ -1,0 +1,98 @@
+"""More situations that shaped the method, in the form of situations.py."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
+
+from situations import NONE, ONE, TWO, Situation, ar, follow, lag, pair, panel, shifts, time
+
+
+def airline_passengers(rng: Generator) -> Situation:
+    """The trend, the season and the noise multiply."""
+    t = time(240) - [0, 1]
+    season = 0.5 * np.sin(2 * np.pi * t / 12) + 0.3 * (t % 12 == 11)
+    return np.exp(0.1 * ar(rng, 240) + 0.01 * t + season), NONE, TWO
+
+
+def seasonal_spread(rng: Generator) -> Situation:
+    return ar(rng, 1000) * np.exp(0.7 * np.sin(2 * np.pi * time(1000) / 24)), NONE, TWO
+
+
+def holidays(rng: Generator) -> Situation:
+    days = pd.date_range("2015-01-01", "2019-12-31")
+    free = np.isin(days.strftime("%m%d"), ["0101", "0501", "0704", "1225"]).astype(float)
+    return pd.DataFrame(ar(rng, len(days)) + 6 * np.c_[free, lag(free)], days), NONE, TWO
+
+
+def two_epidemics(rng: Generator) -> Situation:
+    return rng.poisson(2 + 200 * np.exp(-(((time(200) - [80, 87]) / 20) ** 2))), NONE, TWO
+
+
+def slow_drift(rng: Generator) -> Situation:
+    drift = 25 * gaussian_filter1d(rng.normal(size=1400), 40)[200:-200, None]
+    return ar(rng, 1000) + drift, NONE, TWO
+
+
+def price_and_return(rng: Generator) -> Situation:
+    """A unit root whose shocks are shared (Stambaugh's bias)."""
+    shocks = ar(rng, 500, 2, 0, 0.8)
+    return np.c_[shocks[:, 0].cumsum(), shocks[:, 1]], NONE, {"max_lag": 1}
+
+
+def learning_curves(rng: Generator) -> Situation:
+    data, trials = panel(rng, 20, 40)
+    data += rng.uniform(2, 8, (20, 1, 1)) * (1 - np.exp(-time(40) / 8))
+    return data.reshape(-1, 2), NONE, {"max_lag": 1, "trials": trials}
+
+
+def five_waves_of_a_survey(rng: Generator) -> Situation:
+    data, trials = panel(rng, 200, 5)
+    data += rng.normal(size=(200, 1, 1))
+    return data.reshape(-1, 2), NONE, {"max_lag": 1, "trials": trials}
+
+
+def twenty_level_shifts(rng: Generator) -> Situation:
+    return shifts(rng, 20), NONE, TWO
+
+
+def quickening_rhythm(rng: Generator) -> Situation:
+    t = time(1000) - [0, 2]
+    return ar(rng, 1000) + 2 * np.sin(2 * np.pi * (t / 50 + t * t / 100_000)), NONE, TWO
+
+
+def slow_subjects(rng: Generator) -> Situation:
+    data = np.vstack([pair(rng, 8, 0.8) + 2 * rng.normal(size=2) for _ in range(125)])
+    return data, ONE, {"max_lag": 1, "trials": np.arange(1000) // 8}
+
+
+def rare_spikes(rng: Generator) -> Situation:
+    x = rng.random(2000) < 0.01
+    return np.c_[x, rng.random(2000) < 0.01 + 0.5 * lag(x)], ONE, TWO
+
+
+def following_a_walk(rng: Generator) -> Situation:
+    x = rng.normal(size=500).cumsum()
+    return np.c_[x, follow(rng, 0.1 * lag(x), 0.9)], ONE, TWO
+
+
+def on_and_off(rng: Generator) -> Situation:
+    """The target rests for half of the time, and follows the source only in the other half."""
+    data = pair(rng, 1000, 0.5, 0.6)
+    data[:, 1] *= (rng.random(1000) < 0.02).cumsum() % 2
+    return data + [0, 0.05] * rng.normal(size=(1000, 2)), ONE, TWO
+
+
+FALSE_LINKS = [
+    airline_passengers,
+    seasonal_spread,
+    holidays,
+    two_epidemics,
+    slow_drift,
+    price_and_return,
+    learning_curves,
+    five_waves_of_a_survey,
+    twenty_level_shifts,
+]
+MISSED_LINKS = [slow_subjects, rare_spikes, following_a_walk, on_and_off]
+UNSOLVED = [quickening_rhythm]
