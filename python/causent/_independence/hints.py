@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._model.fit import Fit, at
-from .._model.tuning import KEPT_ROWS, PREDICTED, SLACK, TIE
+from .._model.tuning import KEPT_ROWS, PREDICTED, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
@@ -60,7 +60,7 @@ class SearchScorer(Scorer):
         )
         log_p = log_chi_square(scores**2, np.ones(len(scores)))
         owners = [variable for variable in free for _ in variable.columns]
-        level = math.log(alpha / max(len(free), SLACK))
+        level = math.log(alpha / len(free))
         return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
 
     def pair(self, variables: Variables, alpha: float) -> Variables:

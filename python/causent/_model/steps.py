@@ -11,6 +11,7 @@ from .time_families import Family, growing, means, with_spares
 from .tuning import ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _MOST_STEPS = 100
+_NEAR_BEST = 0.125  # segments that gain this share of the most are cut in the same pass
 
 
 def of_steps(values: Array, time: Array) -> Iterator[Family]:
@@ -28,7 +29,7 @@ def of_steps(values: Array, time: Array) -> Iterator[Family]:
         cuts, gains = _best_cuts(sums, cuttable, edges)
         if not gains.any():
             break
-        edges = np.union1d(edges, cuts[gains > gains.max() / ROWS_A_COLUMN])
+        edges = np.union1d(edges, cuts[gains >= gains.max() * _NEAR_BEST])
     for count in [*growing(min(most, len(edges) - 2))][::-1]:
         spare = _strongest(sums, edges, with_spares(count))
         edges = _strongest(sums, spare, count)

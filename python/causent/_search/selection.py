@@ -42,8 +42,7 @@ class Selection:
         test, problem, parents = self._test, self._problem, self.parents
         alpha, among = math.exp(self._log_alpha), len(self._candidates)
         others = [v for v in problem.candidates if v.name != self._own]
-        parents += test.condition(self._target, parents).jointly(others, alpha * test.slack)
-        level = self._log_alpha + math.log(min(test.slack, max(among, 1)))
+        parents += test.condition(self._target, parents).jointly(others, alpha)
         while left := [
             c for one in self._candidates if (c := tuple(v for v in one if v not in parents))
         ]:
@@ -52,7 +51,7 @@ class Selection:
             for some in fitted.shortlists(left):
                 self.evidence |= zip(some, fitted.score(some), strict=True)
                 best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
-                if test.adjusted(best, among) <= level:
+                if test.adjusted(best, among) <= self._log_alpha:
                     found = list(best.lags)
                     break
             if not found and (

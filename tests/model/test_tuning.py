@@ -1,0 +1,227 @@
+"""Each constant of `_model/tuning.py` has a case that holds with it, and fails without it."""
+
+import contextlib
+import math
+import sys
+import warnings
+
+import numpy as np
+import pytest
+from scipy.integrate import odeint
+from scipy.signal import lfilter
+
+import awkward
+import causent as ce
+import harder
+import other_systems
+import situations
+import systems
+from causent._model import tuning
+from runs import cross_links
+from situations import NONE, ONE, TWO, ar, follow, lag, pair
+
+
+def networks(case, runs):
+    for seed in range(runs):
+        made = case(np.random.default_rng(seed))
+        data, true, options = made if isinstance(made, tuple) else (made, NONE, TWO)
+        with warnings.catch_warnings(action="ignore", category=ce.CausentWarning):
+            options = options if isinstance(options, dict) else {"max_lag": options}
+            yield ce.discover(data, workers=1, **options), true
+
+
+def errors(case, runs, most):
+    """Whether so many runs have at most so many false and missed pairs, in all."""
+    return lambda: sum(len(cross_links(n) ^ true) for n, true in networks(case, runs)) <= most
+
+
+def scores(case, runs, least):
+    """Whether the link from 0 to 1 has at least this score, on average."""
+    return lambda: np.mean([n.scores[0, 1] for n, _ in networks(case, runs)]) >= least
+
+
+def rejections(case, runs, most):
+    """Whether a single test of 0 -> 1 rejects in at most so many runs."""
+
+    def p_value(seed):
+        return ce.transfer_entropy(*case(np.random.default_rng(seed)).T).statistical_test().p_value
+
+    return lambda: sum(p_value(seed) < 0.05 for seed in range(runs)) <= most
+
+
+def linked(make, **options):
+    return lambda rng: (make(rng), ONE, TWO | options)
+
+
+def copy_and_label(rng):
+    x = rng.integers(3, size=300)
+    return np.c_[x, np.roll(x, 1), np.roll(x, 2)] + 0.0, {(0, 1), (0, 2)}, TWO
+
+
+def sine_and_noise(rng):
+    return np.c_[np.sin(np.arange(400) / 5), np.sin(np.arange(400) / 5 - 1)], NONE, TWO
+
+
+def sharp_season(rng):
+    angles = 2 * np.pi * (np.arange(1000)[:, None] - [0, 1]) / 60.37
+    return ar(rng, 1000) + 8 * np.exp(12 * (np.cos(angles) - 1))
+
+
+def half_at_rest(rng):
+    data = pair(rng, 600)
+    data[:300, 1] = 0
+    return data, ONE, TWO
+
+
+def no_memory(rng):
+    x = rng.normal(size=100)
+    return np.c_[x, 0.22 * lag(x) + rng.normal(size=100)]
+
+
+def curved_copy(rng):
+    """Column 2 is a curve of column 0 a row before, so it could stand in for it as a parent."""
+    x = rng.normal(size=500)
+    data = np.c_[x, follow(rng, np.tanh(2 * lag(x, 2)), 0, 0.3), np.tanh(2 * lag(x))]
+    return data, {(0, 1), (0, 2)}, TWO
+
+
+def own_season_of_ten(rng):
+    return pair(rng, 1000, [0.2, *[0] * 8, 0.7], 0.8)
+
+
+def faint_second_lag(rng):
+    return pair(rng, 300, [0.4, 0.2], 2)
+
+
+def gappy_long_memory(rng):
+    data = pair(rng, 1500, 0.5, 0.25)
+    data[:, 1] = lfilter([1], [1, *[0] * 11, -0.5], data[:, 1])
+    data[rng.random(1500) < 0.1, 1] = np.nan
+    return data, ONE, TWO | {"nan_policy": "omit"}
+
+
+def sharp_noise(rng):
+    x = rng.normal(size=500)
+    return np.c_[
+        x, 0.1 * lag(x) + rng.normal(size=500) * (rng.random(500) < 0.3) + rng.normal(size=500) / 20
+    ]
+
+
+def calm_and_wild(rng):
+    x, noise = rng.normal(size=(2, 1000))
+    return np.c_[x, 0.2 * lag(x) + noise * np.exp(0.5 * ar(rng, 1000, 1, 0.9)[:, 0])]
+
+
+def noisy_slow_source(rng):
+    x = ar(rng, 500, 1, 0.8)[:, 0]
+    return np.c_[x + 2.5 * rng.normal(size=500), 0.3 * lag(x) + rng.normal(size=500)]
+
+
+def weak_product(rng):
+    data = rng.normal(size=(500, 20))
+    data[:, 2] += 0.28 * lag(data[:, 0] * data[:, 1])
+    return data, {(0, 2), (1, 2)}, TWO | {"targets": [2]}
+
+
+def few_gauges(rng):
+    noise = ar(rng, 1000, 3, 0, 0.7)
+    return np.c_[noise[:, 0], noise[:, 1] + 0.2 * lag(noise[:, 0]), noise[:, 2]]
+
+
+def lasting_hidden_driver(rng):
+    own = np.hstack([ar(rng, 6000, 1, memory) for memory in np.linspace(0, 0.7, 6)])
+    return ar(rng, 6000, 1) + own * np.linspace(0.7, 1.4, 6), NONE, 1
+
+
+def trend_and_curve(rng):
+    x = rng.normal(size=500)
+    return np.c_[x + np.arange(500) / 10, lag(np.abs(x)) + rng.normal(size=500)]
+
+
+def a_pulse(rng):
+    x = lfilter(
+        [1], [1, -0.8], rng.normal(size=300) + 9 * (np.arange(300) % 37 == 0) * rng.normal(size=300)
+    )
+    return np.c_[x, follow(rng, 0.15 * lag(x))]
+
+
+def lorenz_96(rng):
+    def flow(x, _):
+        return (np.roll(x, -1) - np.roll(x, 2)) * np.roll(x, 1) - x + 10
+
+    data = odeint(flow, rng.normal(size=8), np.arange(1100) / 10)[100:]
+    true = {((target + step) % 8, target) for target in range(3) for step in (-2, -1, 1)}
+    return data + rng.normal(size=data.shape) / 10, true, {"targets": range(3)}
+
+
+def white_pairs(rng):
+    return ar(rng, 100), NONE, {"max_lag": 1, "alpha": 0.3}
+
+
+def first_targets(family, *targets):
+    def case(rng):
+        data, true, max_lag = family(rng)
+        return data, {p for p in true if p[1] in targets}, {"max_lag": max_lag, "targets": targets}
+
+    return case
+
+
+LINE_ALONE = tuple(
+    (name, shape, weight * (name == "line" and not shape)) for name, shape, weight in tuning.TESTS
+)
+
+# The constant's value that turns it off, and the case.
+CASES = {
+    "ROUNDING": (0, errors(copy_and_label, 1, 0)),
+    "PREDICTED": (0, errors(sine_and_noise, 1, 0)),
+    "MARGIN": (0, scores(linked(lambda rng: pair(rng, 60, 0.7, 0.6)), 20, 3.1)),
+    "ROWS_A_COLUMN": (1, errors(situations.thirty_rows, 30, 8)),
+    "ROWS_A_LEVEL": (40, errors(situations.november_and_december, 3, 1)),
+    "BENDING": (math.inf, errors(harder.two_epidemics, 8, 2)),
+    "HEAVY_KURTOSIS": (math.inf, scores(linked(awkward.linked_with_spikes), 4, 7)),
+    "CLIP": (1e3, scores(linked(a_pulse), 10, 6)),
+    "FEATURES": (4, errors(first_targets(other_systems.wavy, 0, 1, 2), 1, 1)),
+    "UNIT_ROOT": ((1e-9, 1e-9), errors(harder.price_and_return, 30, 3)),
+    "ROOT_ERROR": (1, errors(situations.thirty_rows, 30, 8)),
+    "FADING": (0, errors(harder.price_and_return, 30, 3)),
+    "SHARED_SHOCKS": (1, errors(harder.price_and_return, 30, 3)),
+    "NOISE_ORDER": (0, rejections(awkward.oversampled, 10, 2)),
+    "MOST_HARMONICS": (1, errors(sharp_season, 8, 2)),
+    "TRIAL_CREDIT": (0, errors(harder.slow_subjects, 12, 2)),
+    "MOSTLY_TIME": (0, scores(linked(trend_and_curve), 2, 6)),
+    "MOST_OWN_LAGS": (2, errors(linked(own_season_of_ten), 8, 2)),
+    "ORDER_COST": (6, errors(linked(faint_second_lag), 30, 1)),
+    "KEPT_ROWS": (0.1, scores(gappy_long_memory, 4, 10)),
+    "FLOOR": (0, errors(lorenz_96, 2, 2)),
+    "MOST_FLOOR": (1e9, errors(situations.two_species, 3, 1)),
+    "LEAST_SHARING": (1, scores(linked(few_gauges), 4, 2.5)),
+    "FACTOR_ERROR": (0, errors(lasting_hidden_driver, 2, 5)),
+    "CALM_SCALES": ((1000,), scores(linked(calm_and_wild), 4, 11.5)),
+    "LEAST_SPREAD": (0, errors(half_at_rest, 4, 1)),
+    "KNEE": (1e3, scores(linked(sharp_noise), 4, 5.5)),
+    "TESTS": (LINE_ALONE, errors(first_targets(systems.nonlinear, 0, 1, 2), 1, 1)),
+    "WINDOWS": ((1, 0, 0), errors(situations.ten_weak_lags, 8, 2)),
+    "STATE": (0, scores(linked(noisy_slow_source, max_lag=1), 6, 3.6)),
+    "SHORT_LAG": (12, scores(linked(lambda rng: pair(rng, 500, 0, 0.2), max_lag=12), 4, 2.95)),
+    "ROWS_FOR_CURVES": (1, errors(situations.thirty_rows, 30, 7)),
+    "SOURCES_SHARE": (1, errors(white_pairs, 50, 20)),
+    "PAIRS_SHARE": (1e-300, errors(first_targets(other_systems.xor, 6, 7), 1, 1)),
+    "OWN_SHARE": (1, errors(linked(no_memory, max_lag=1), 60, 39)),
+    "STRAIGHT_PRODUCT": (1, errors(weak_product, 20, 17)),
+    "TIE": (0, errors(curved_copy, 8, 3)),
+}
+
+
+def test_every_constant_has_a_case():
+    assert set(CASES) == {name for name in vars(tuning) if name.isupper()}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_case_fails_without_the_constant(name, monkeypatch):
+    off, holds = CASES[name]
+    assert holds()
+    for path, module in list(sys.modules.items()):
+        if path.startswith("causent.") and name in vars(module):
+            monkeypatch.setattr(module, name, off)
+    with contextlib.suppress(RuntimeWarning):  # a division by zero fails the case too
+        assert not holds()
