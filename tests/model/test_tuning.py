@@ -40,6 +40,13 @@ def scores(case, runs, least):
     return lambda: np.mean([n.scores[0, 1] for n, _ in networks(case, runs)]) >= least
 
 
+def false_scores(case, runs, most):
+    """Whether the pairs of unlinked series have at most this score, on average."""
+    return lambda: all(
+        n.scores[~np.eye(len(n.names), dtype=bool)].mean() <= most for n, _ in networks(case, runs)
+    )
+
+
 def rejections(case, runs, most):
     """Whether a single test of 0 -> 1 rejects in at most so many runs."""
 
@@ -195,7 +202,7 @@ CASES = {
     "FLOOR": (0, errors(lorenz_96, 2, 2)),
     "MOST_FLOOR": (1e9, errors(situations.two_species, 3, 1)),
     "LEAST_SHARING": (1, scores(linked(few_gauges), 4, 2.5)),
-    "FACTOR_ERROR": (0, errors(lasting_hidden_driver, 2, 5)),
+    "FACTOR_ERROR": (0, false_scores(lasting_hidden_driver, 1, 0.6)),
     "CALM_SCALES": ((1000,), scores(linked(calm_and_wild), 4, 11.5)),
     "LEAST_SPREAD": (0, errors(half_at_rest, 4, 1)),
     "KNEE": (1e3, scores(linked(sharp_noise), 4, 5.5)),

@@ -10,9 +10,11 @@ from runs import cross_links
 
 def test_danube_flows_from_kempten_to_dillingen(outside_data):
     gauges = pd.read_csv(outside_data / "danube" / "discharge.csv")
-    found = cross_links(ce.discover(gauges, max_lag=2))
-    assert ("kempten", "dillingen") in found
-    assert len(found) <= 2
+    network = ce.discover(gauges, max_lag=2)
+    between = [link for link in network.links if link.source != link.target]
+    strong = {(link.source, link.target) for link in between if link.value > 0.05}
+    assert strong == {("kempten", "dillingen")}
+    assert not any(link.source == "dillingen" for link in between)
 
 
 def test_assaad_structures(outside_data):
@@ -25,4 +27,4 @@ def test_assaad_structures(outside_data):
             assert "time_index" not in network.names
             scores.append(systems.f1(cross_links(network), true))
     assert len(scores) == 20
-    assert np.mean(scores) >= 0.88
+    assert np.mean(scores) >= 0.93

@@ -109,7 +109,8 @@ class NetworkTest(ResidualTest):
             return 0.0, 0
         curved, straight = self._conditions(target, others, [link])
         without = Fit(self._recording, columns_of(target), curved, straight, with_link.rows, False)
-        return information(without, with_link), len(with_link.rows)
+        own = link.name == target[0].name
+        return information(without, with_link, own), len(with_link.rows)
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables

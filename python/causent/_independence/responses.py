@@ -7,13 +7,10 @@ import scipy
 
 from .._model.autoregression import Autoregressions, recent_means
 from .._model.fit import Fit
-from .._model.spread import row_weights
-from .._model.tuning import CLIP, KNEE, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
+from .._model.noise import Noise
+from .._model.tuning import CLIP, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
 from .._support.arrays import Array
 from .statistic import orthonormal
-
-_QUARTILE = 0.6745  # of the standard normal
-_ROBUST_STEPS = 4  # of Huber's iteration, at most
 
 
 class Responses:
@@ -25,17 +22,14 @@ class Responses:
     def __init__(self, fit: Fit, own: bool) -> None:
         self._fit, self._freedom = fit, max(fit.freedom, 1)
         self.wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
-        self.weights = None if fit.linear else row_weights(fit, recent=not own)
-        self._projection, residuals = fit.projection, fit.residuals
-        if self.weights is not None:
-            self._projection = fit.projection.weighted(self.weights, fit.timed[0])
-            residuals = self.left(residuals)
-        self._kept = self._projection.kept
-        spreads = np.sqrt(np.sum(residuals**2, axis=1) / self._freedom + fit.floors)
-        scaled, floors = residuals / spreads[:, None], fit.floors / spreads**2
+        noise = Noise(fit, recent=not own)
+        self.weights, self._projection = noise.weights, noise.projection
+        self._kept, scaled, floors = noise.projection.kept, noise.residuals, noise.floors
         sized = [] if fit.linear else fit.continuous
         for i in sized:
-            scaled[i], floors[i] = self._tamed(scaled[i], floors[i])
+            _, tamed, slope = noise.robust(i)
+            variance = tamed @ tamed / self._freedom + floors[i] * slope**2
+            scaled[i], floors[i] = tamed / math.sqrt(variance), floors[i] * slope**2 / variance
         if np.abs(scaled).max() > CLIP:
             scaled = self._projection.left(scaled.clip(-CLIP, CLIP))
         order = [*fit.means, *(i for i in range(len(scaled)) if i not in fit.means)]
@@ -65,21 +59,6 @@ class Responses:
     def left(self, table: Array) -> Array:
         """Return what the conditions leave of some series, with the rows weighted."""
         return self._projection.left(self.weigh(table))
-
-    def _tamed(self, residual: Array, floor: float) -> tuple[Array, float]:
-        """Return a robust fit's residual with its tails drawn in, and the floor on that scale."""
-        for _ in range(_ROBUST_STEPS):
-            spread = np.median(np.abs(residual)) / _QUARTILE
-            knee = KNEE * math.sqrt(spread**2 + floor + LEAST_SPREAD**2)
-            tamed = knee * np.arcsinh(residual / knee)
-            slope = float(np.mean(1 / np.hypot(1, residual / knee)))
-            free = self._projection.left(tamed[None])[0]
-            step = (tamed - free) / slope
-            if step @ step < spread**2:  # within the error of one coefficient
-                break
-            residual = residual - step
-        variance = free @ free / self._freedom + floor * slope**2
-        return free / math.sqrt(variance), floor * slope**2 / variance
 
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""

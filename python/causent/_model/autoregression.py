@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
+from .._support.memory import require_memory
 from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING, ROWS_A_COLUMN
 
 
@@ -17,6 +18,7 @@ class Autoregressions:
 
     def __init__(self, present: Array, trial: Array, most: int, held: bool = False) -> None:
         rows, most = np.flatnonzero(present), min(most, int(present.sum()) // ROWS_A_COLUMN)
+        require_memory("a series' own lags and their rows", most + 1, len(rows), 4)
         lags = np.arange(most + 1)[:, None]
         begins = np.diff(trial, prepend=-1) != 0
         starts = np.maximum.accumulate(np.arange(len(trial)) * begins)[rows]

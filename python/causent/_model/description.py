@@ -1,17 +1,28 @@
 """The nats that describe a series as autoregressive noise, and those that a family saves."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import scipy
 
 from .._support.arrays import Array, scattered
 from .._support.lazy import lazy
-from .._support.memory import batches
+from .._support.memory import BATCH
 from .autoregression import Autoregressions
 from .projection import Projection
 from .time_families import Family
-from .tuning import CALM_SCALES, CLIP, MARGIN, MOST_OWN_LAGS, NOISE_ORDER, ROUNDING, ROWS_A_LEVEL
+from .tuning import (
+    CALM_SCALES,
+    CLIP,
+    MARGIN,
+    MOST_OWN_LAGS,
+    NOISE_ORDER,
+    PREDICTED,
+    ROUNDING,
+    ROWS_A_LEVEL,
+)
 
 
 class Description:
@@ -33,15 +44,18 @@ class Description:
         innovations = self._innovations(values, self._noise)[1]
         return scattered(innovations, self._noise.rows, len(self._present))[self._rows]
 
-    def best(self, values: Array, families: list[Family]) -> tuple[float, Family | None]:
+    def best(self, values: Array, families: Iterator[Family]) -> tuple[float, Family | None]:
         """Return the nats that the best family saves, and that family, if any saves enough."""
-        size = 16 * (NOISE_ORDER + 1) * len(values)  # so that a batch stays in the cache
-        parts = (families[part] for part in batches(len(families), size))
-        savings = np.concatenate([[], *(self._savings(values, p, self._noise) for p in parts)])
-        for i in np.argsort(-savings)[: np.count_nonzero(savings >= MARGIN)]:
+        size = max(BATCH // (16 * (NOISE_ORDER + 1) * len(values)), 1)  # so as to fit the cache
+        saving: list[tuple[float, Family]] = []
+        while batch := list(itertools.islice(families, size)):
+            savings = self._savings(values, batch, self._noise).tolist()
+            saving += [one for one in zip(savings, batch, strict=True) if one[0] >= MARGIN]
+        for nats, family in sorted(saving, key=lambda one: -one[0]):
             # Slow or rhythmic noise needs more lags than all the proposals can afford to try.
-            if self._savings(values, [families[i]], self._richer)[0] >= MARGIN:
-                return float(savings[i]), families[i]
+            exact = np.var(values - family.fit) < PREDICTED
+            if exact or self._savings(values, [family], self._richer)[0] >= MARGIN:
+                return nats, family
         return 0.0, None
 
     def curved_length(self, values: Array) -> float:

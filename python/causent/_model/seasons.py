@@ -37,7 +37,7 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     for basis, width in (waves, 2), (growing, 4):
         fits = nested_fits(values, basis)
         for count in {min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())}:
-            yield Family(fits[count - 1], count, naming, list(basis[: 2 * count]), True)
+            yield Family(fits(count), count, naming, list(basis[: 2 * count]), True)
 
 
 def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterator[Family]:

@@ -1,7 +1,7 @@
 """Families of functions of time that may be in a series: trends, days and trials."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -51,12 +51,14 @@ def growing(most: int) -> Iterator[int]:
         yield (count := min(max(with_spares(count), count + 1), most))
 
 
-def nested_fits(values: Array, basis: Array) -> Array:
-    """Return the least-squares fit on the first row of `basis`, on the first two, and so on."""
-    basis = basis - basis.mean(axis=1, keepdims=True)
-    factor = np.linalg.cholesky(basis @ basis.T + PREDICTED * len(values) * np.eye(len(basis)))
-    axes = np.linalg.inv(factor) @ basis
-    return np.cumsum((axes @ values)[:, None] * axes, axis=0)
+def nested_fits(values: Array, basis: Array) -> Callable[[int], Array]:
+    """Return the least-squares fit on the first so many rows of `basis`, as a function."""
+    centres, count = basis.mean(axis=1), len(values)
+    gram = basis @ basis.T / count - np.outer(centres, centres) + PREDICTED * np.eye(len(basis))
+    whitening = np.linalg.inv(np.linalg.cholesky(gram))
+    scores = whitening @ (basis @ values / count - centres * values.mean())
+    slopes = np.cumsum(scores[:, None] * whitening, axis=0)
+    return lambda size: slopes[size - 1, :size] @ basis[:size] - slopes[size - 1] @ centres
 
 
 def of_groups(values: Array, groups: Array) -> Iterator[Family]:
@@ -81,7 +83,9 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
     """A level for each trial; its own trend, or size of the mean response; and that response."""
     for levels in of_groups(values, trial):
         yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * levels.numbers)
-        shapes = [elapsed, means(whole, elapsed)][: 1 + (levels.numbers >= ROWS_A_LEVEL)]
+        others = np.maximum(np.bincount(elapsed) - 1, 1)[elapsed]
+        response = (np.bincount(elapsed, whole)[elapsed] - whole) / others  # in the other trials
+        shapes = [elapsed, response][: 1 + (levels.numbers >= ROWS_A_LEVEL)]
         for shape in shapes if levels.numbers < len(values) / ROWS_A_COLUMN else ():
             shape = shape - means(shape, trial)
             shape /= shape.std() or 1
@@ -97,9 +101,9 @@ def of_trends(values: Array, time: Array) -> Iterator[Family]:
     most = min(_MOST_CURVES, len(values) // ROWS_A_COLUMN, int(np.ptp(time)))
     if most:
         share = time / time.max()
-        waves = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), with_spares(most)).T[1:]
-        basis = np.vstack([2 * share - 1, (2 * share - 1) ** 2, waves])
+        basis = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), with_spares(most)).T
+        basis[2:], basis[0], basis[1] = basis[1:-1], 2 * share - 1, (2 * share - 1) ** 2
         fits = nested_fits(values, basis[:most])
         for count in growing(most):
             terms = list(basis[: with_spares(count)])
-            yield Family(fits[count - 1], count, (count - 1) * math.log(2), terms)
+            yield Family(fits(count), count, (count - 1) * math.log(2), terms)

@@ -74,7 +74,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     `values` has unit variance, and NaN where it is missing. What the rows of `switches` explain of
     it is not put down to time.
     """
-    require_memory("a season's waves, their axes and their fits", len(values), 16 * MOST_HARMONICS)
+    require_memory("a season's waves, their axes and their fits", len(values), 24 * MOST_HARMONICS)
     present = ~np.isnan(values)
     rows, terms, length = np.flatnonzero(present), TimeTerms(), len(values)
     if len(rows) < ROWS_A_LEVEL**2:
@@ -90,7 +90,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         proposals = _proposals(
             values, residual, described.whitened(residual), season, rows, timeline
         )
-        saving, best = described.best(residual, list(proposals))
+        saving, best = described.best(residual, proposals)
         if best is None:
             break
         season = season + best.seasonal * best.fit

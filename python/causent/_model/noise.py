@@ -1,0 +1,85 @@
+"""A fit's noise: its rows weighted by their expected spread, and its tails drawn in."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .._support.arrays import Array
+from .autoregression import recent_means
+from .fit import Fit, at
+from .projection import Projection
+from .tuning import CLIP, KNEE, LEAST_SPREAD, ROUNDING, ROWS_A_COLUMN
+
+_QUARTILE = 0.6745  # of the standard normal
+_STEPS = 5  # of Fisher's and of Huber's iteration, at most
+
+
+class Robust(NamedTuple):
+    """A robust fit's residual; the same with its tails drawn in; and the mean slope of that map."""
+
+    residual: Array
+    tamed: Array
+    slope: float
+
+
+class Noise:
+    """The residuals of weighted least squares, at unit variance but for the `floors`.
+
+    With `recent`, the sizes of the earlier residuals help to predict the spread.
+    """
+
+    def __init__(self, fit: Fit, recent: bool) -> None:
+        self.weights = None if fit.linear else _row_weights(fit, recent)
+        self.projection, residuals = fit.projection, fit.residuals
+        if self.weights is not None:
+            self.projection = fit.projection.weighted(self.weights, fit.timed[0])
+            residuals = self.projection.left(residuals * self.weights)
+        self.spreads = np.sqrt(np.sum(residuals**2, axis=1) / max(fit.freedom, 1) + fit.floors)
+        self.residuals, self.floors = (
+            residuals / self.spreads[:, None],
+            fit.floors / self.spreads**2,
+        )
+
+    def robust(self, i: int) -> Robust:
+        """Refit one response, so that a few large residuals do not blur the many small ones."""
+        residual = self.residuals[i]
+        for _ in range(_STEPS):
+            spread = np.median(np.abs(residual)) / _QUARTILE
+            knee = KNEE * math.sqrt(spread**2 + self.floors[i] + LEAST_SPREAD**2)
+            tamed = knee * np.arcsinh(residual / knee)
+            slope = float(np.mean(1 / np.hypot(1, residual / knee)))
+            free = self.projection.left(tamed[None])[0]
+            step = (tamed - free) / slope
+            if step @ step < spread**2:  # within the error of one coefficient
+                break
+            residual = residual - step
+        return Robust(residual, free, slope)
+
+
+def _log_linear(sizes: Array, projection: Projection) -> Array:
+    """Return the log of the expected size, for sizes of mean 1, by Fisher's scoring."""
+    fitted = np.zeros(len(sizes))
+    for _ in range(_STEPS):
+        step = np.minimum(sizes * np.exp(-fitted), CLIP**2) - 1
+        fitted += (step - projection.left(step[None])[0]).clip(-2, 2)
+    return fitted
+
+
+def _row_weights(fit: Fit, recent: bool) -> Array | None:
+    """Return the inverse of each row's expected spread, or None if that is even."""
+    means = fit.means
+    squares = (fit.residuals[means] ** 2 + fit.floors[means, None]).mean(axis=0)
+    sizes = np.sqrt(squares) / np.sqrt(squares).mean()
+    table = [*np.log(recent_means(sizes) + LEAST_SPREAD)] if recent else []
+    table += [*fit.spreads, fit.values[0] - fit.residuals[0]]
+    for column, lag in fit.curved:
+        table += list(at(fit.recording[column].shapes, fit.rows, lag))
+    projection = Projection(len(sizes))
+    projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
+    tamed = np.minimum(sizes, CLIP)
+    before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
+    if len(sizes) * math.log(before / after) <= len(projection.axes) * math.log(len(sizes)):
+        return None
+    inverse: Array = 1 / (np.exp(_log_linear(sizes, projection)) + LEAST_SPREAD)
+    return inverse / math.sqrt(np.mean(inverse**2))
