@@ -40,7 +40,11 @@ def commodity_returns_with_volatility_clusters(rng: Generator) -> Situation:
     for t in range(1300):
         r[t] *= np.sqrt(h)
         h = 0.03 + 0.1 * r[t] ** 2 + 0.87 * h
-    return _frame(dict(zip(["cocoa", "tin", "wool", "gas"], r.T, strict=False)), "B", 100), set(), {"max_lag": 5}
+    return (
+        _frame(dict(zip(["cocoa", "tin", "wool", "gas"], r.T, strict=False)), "B", 100),
+        set(),
+        {"max_lag": 5},
+    )
 
 
 def quarterly_indices_in_levels(rng: Generator) -> Situation:
@@ -221,7 +225,7 @@ def spike_trains_with_inhibition(rng: Generator) -> Situation:
     s, u = np.zeros((2550, 4), int), rng.logistic(size=(2550, 4))
     for t in range(2, 2550):
         drive = np.array([-1.6, -1.6, -0.5, -2.0]) - 1.5 * s[t - 1]
-        s[t] = drive + [0, 1.4 * s[t - 2, 0], -1.6 * s[t - 1, 1], 0] > u[t]
+        s[t] = drive + np.array([0, 1.4 * s[t - 2, 0], -1.6 * s[t - 1, 1], 0]) > u[t]
     return s[50:], {(0, 1), (1, 2)}, {"max_lag": 3}
 
 

@@ -152,13 +152,17 @@ def a_pulse(rng):
     return np.c_[x, follow(rng, 0.15 * lag(x))]
 
 
-def lorenz_96(rng):
+def lorenz_96(rows, step, max_lag, targets):
     def flow(x, _):
         return (np.roll(x, -1) - np.roll(x, 2)) * np.roll(x, 1) - x + 10
 
-    data = odeint(flow, rng.normal(size=8), np.arange(1100) / 10)[100:]
-    true = {((target + step) % 8, target) for target in range(3) for step in (-2, -1, 1)}
-    return data + rng.normal(size=data.shape) / 10, true, {"targets": range(3)}
+    def case(rng):
+        data = odeint(flow, rng.normal(size=8), np.arange(rows + 100) * step)[100:]
+        true = {((target + away) % 8, target) for target in range(targets) for away in (-2, -1, 1)}
+        options = {"max_lag": max_lag, "targets": range(targets)}
+        return data + rng.normal(size=data.shape) / 10, true, options
+
+    return case
 
 
 def white_pairs(rng):
@@ -199,7 +203,7 @@ CASES = {
     "MOST_OWN_LAGS": (2, errors(linked(own_season_of_ten), 8, 2)),
     "ORDER_COST": (6, errors(linked(faint_second_lag), 30, 1)),
     "KEPT_ROWS": (0.1, scores(gappy_long_memory, 4, 10)),
-    "FLOOR": (0, errors(lorenz_96, 2, 2)),
+    "FLOOR": (0, errors(lorenz_96(1000, 0.1, 1, 3), 2, 2)),
     "MOST_FLOOR": (1e9, errors(situations.two_species, 3, 1)),
     "LEAST_SHARING": (1, scores(linked(few_gauges), 4, 2.5)),
     "FACTOR_ERROR": (0, false_scores(lasting_hidden_driver, 1, 0.6)),
@@ -215,6 +219,7 @@ CASES = {
     "PAIRS_SHARE": (1e-300, errors(first_targets(other_systems.xor, 6, 7), 1, 1)),
     "OWN_SHARE": (1, errors(linked(no_memory, max_lag=1), 60, 39)),
     "STRAIGHT_PRODUCT": (1, errors(weak_product, 20, 17)),
+    "SLACK": (1, errors(lorenz_96(400, 0.05, 2, 8), 3, 3)),
     "TIE": (0, errors(curved_copy, 8, 3)),
 }
 

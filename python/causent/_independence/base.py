@@ -65,6 +65,7 @@ class Test(ABC):
     """A conditional independence test."""
 
     by_source = False  # whether a search gives it all lags of a variable as one candidate
+    slack = 1.0  # how much looser than alpha a search's forward steps may be
 
     @abstractmethod
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:

@@ -13,7 +13,7 @@ from .._model.entropy import information
 from .._model.factors import Factors
 from .._model.fit import Fit
 from .._model.series import Recording
-from .._model.tuning import FACTOR_ERROR, PREDICTED, SOURCES_SHARE
+from .._model.tuning import FACTOR_ERROR, PREDICTED, SLACK, SOURCES_SHARE
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
@@ -29,7 +29,7 @@ class ResidualTest(Test):
 
     def __init__(self, recording: Recording, rows: Rows, linear: bool, workers: Workers) -> None:
         self._recording, self._rows, self._linear = recording, listed(rows), linear
-        self._workers = workers
+        self._workers, self.slack = workers, SLACK
         self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:

@@ -67,3 +67,4 @@ PAIRS_SHARE = 0.1  # of alpha, for parents that matter only in pairs
 OWN_SHARE = 0.25  # of a source's, for the target's own past, which is seldom in doubt
 STRAIGHT_PRODUCT = 8  # how much likelier a factor of a product is straight, as by mass action
 TIE = 0.02  # of what a parent explains: fits closer than this differ only by their bases
+SLACK = 6  # the forward steps are so much looser, since a missing parent hides the others

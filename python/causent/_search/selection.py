@@ -41,8 +41,9 @@ class Selection:
     def _forward(self) -> None:
         test, problem, parents = self._test, self._problem, self.parents
         alpha, among = math.exp(self._log_alpha), len(self._candidates)
+        loose = alpha * min(test.slack, max(among, 1))
         others = [v for v in problem.candidates if v.name != self._own]
-        parents += test.condition(self._target, parents).jointly(others, alpha)
+        parents += test.condition(self._target, parents).jointly(others, loose)
         while left := [
             c for one in self._candidates if (c := tuple(v for v in one if v not in parents))
         ]:
@@ -51,7 +52,7 @@ class Selection:
             for some in fitted.shortlists(left):
                 self.evidence |= zip(some, fitted.score(some), strict=True)
                 best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
-                if test.adjusted(best, among) <= self._log_alpha:
+                if test.adjusted(best, among) <= math.log(loose):
                     found = list(best.lags)
                     break
             if not found and (
