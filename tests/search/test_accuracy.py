@@ -153,3 +153,10 @@ def test_unlinked_symbols_hold_the_false_link_rate(alphabet, stay):
         moves = rng.integers(alphabet, size=(500, 5)) * (rng.random((500, 5)) >= stay)
         false += len(cross_links(ce.discover(moves.cumsum(0) % alphabet, max_lag=2, rng=seed)))
     assert false <= most_by_chance(50)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_pair_is_linked_if_its_final_score_is_clear(seed):
+    data, _, max_lag = other_systems.small_counts(np.random.default_rng(seed))
+    network = ce.discover(data, max_lag=max_lag)
+    assert network.adjacency()[(network.scores > 3) & ~np.eye(8, dtype=bool)].all()

@@ -6,6 +6,8 @@ import scipy
 from .._support.arrays import Array, unit
 from .tuning import BENDING, HEAVY_KURTOSIS, MARGIN
 
+_SMALLEST = 1e-150  # of the largest value, so that no ratio overflows
+
 
 def shares(values: Array) -> Array:
     """Return each value's rank, between 0 and 1."""
@@ -28,7 +30,7 @@ def _evened(values: Array) -> Array:
     """
     if values.min() < 0 or not np.diff(values[2:]).any():
         return values
-    scaled = values / values.max()
+    scaled = np.maximum(values / values.max(), _SMALLEST * (values > 0))
     least = scaled[scaled > 0].min()
     levels, sizes = np.maximum((scaled[:-3] + scaled[1:-2]) / 2, least), np.abs(np.diff(scaled[2:]))
 

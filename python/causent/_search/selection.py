@@ -7,6 +7,7 @@ from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariabl
 from .._model.tuning import OWN_SHARE, PAIRS_SHARE, SHORT_LAG
 from .candidates import Problem
 
+_ROUNDS = 2  # of deciding the candidates and then their lags
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
 
 
@@ -26,6 +27,7 @@ class Selection:
         self._candidates: list[Candidate] = list(map(tuple, groups.values()))
         self._all_shares = sum(map(self._share, self._candidates))
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
+        self._scored_with: set[LaggedVariable] = set()  # the parents behind `evidence`
         self.parents = list(problem.required)
         self.evidence: dict[Candidate, Evidence] = {}  # each given the parents but itself
         self.log_p: dict[LaggedVariable, float] = {}  # of each parent, adjusted
@@ -34,8 +36,12 @@ class Selection:
         if backward and self._problem.own_lag in self._problem.candidates:
             self.parents.append(self._problem.own_lag)
         self._forward()
-        if backward:
-            self._decide_lags(self._decide_candidates())
+        for _ in range(_ROUNDS if backward else 0):
+            found = self._decide_candidates()
+            conditions = {parent for parent in self.parents if parent.name != self._own}
+            self._decide_lags(found)
+            if conditions <= set(self.parents):  # else they were judged given a lag that has gone
+                break
         return self
 
     def _forward(self) -> None:
@@ -61,13 +67,14 @@ class Selection:
                 self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
                 found = [variable for variable in dict.fromkeys(pair) if variable not in parents]
             if not found:
+                self._scored_with = set(parents)
                 return
             parents += found
         self.evidence = {}
 
     def _decide_candidates(self) -> dict[Candidate, Evidence]:
         """Drop, swap and recall until each parent passes given the others, and no other does."""
-        scored_with, always = set(self.parents), {self._problem.own_lag}
+        always = {self._problem.own_lag}
         swapped, recalled = set[LaggedVariable](), set[Candidate]()
         while True:
             held = [c for c in self._candidates if self._is_own(c) or set(c) & set(self.parents)]
@@ -75,8 +82,8 @@ class Selection:
             tested = found | {c: one for c, one in dropped.items() if self._is_own(c)}
             if self._swap(found, swapped):
                 continue
-            if scored_with | always != set(self.parents) | always:
-                scored_with, self.evidence = set(self.parents), {}
+            if self._scored_with | always != set(self.parents) | always:
+                self._scored_with, self.evidence = set(self.parents), {}
             self.evidence = {c: self.evidence[c] for c in self._candidates if c in self.evidence}
             self.evidence |= tested
             if rest := [c for c in self._candidates if c not in self.evidence]:
@@ -168,9 +175,11 @@ class Selection:
         for candidate in found if self._test.by_source else ():
             kept = tuple(variable for variable in candidate if variable in self.parents)
             fixed = any(v in self._problem.required or v in self._partners for v in kept)
-            if fixed or len(kept) != 1 or kept[0].name == self._own:
+            if fixed or len(kept) != 1 or kept[0].name == self._own or kept[0] in swapped:
                 continue
-            if rival := self._without(candidate).rival(kept, free):
+            fitted = self._without(candidate)
+            rival, among = fitted.rival(kept, free), self._among(candidate, found)
+            if rival and self._test.adjusted(fitted.score([(rival,)])[0], among) <= self._log_alpha:
                 self.parents[self.parents.index(kept[0])] = rival
                 swapped |= {kept[0], rival}
                 return True

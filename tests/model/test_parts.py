@@ -1,0 +1,75 @@
+"""Scales, steps, weights and the joining of p-values, each by itself."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from causent._independence.statistic import joined
+from causent._model.projection import Levels, Projection
+from causent._model.scale import rescaled
+from causent._model.steps import of_steps
+from causent._model.time_families import nested_fits, of_trials
+from situations import ar
+
+TIME = np.arange(600)
+
+
+def standard(values):
+    return (values - values.mean()) / values.std()
+
+
+def test_the_scale_follows_how_the_changes_grow():
+    rng = np.random.default_rng(0)
+    slow = ar(rng, 2000, 1, 0.98)[:, 0] / 5
+    counts = rng.poisson(30 * np.exp(slow)).astype(float)
+    skewed = rng.gamma(3, size=2000)
+    for values, even in [(np.exp(slow), slow), (counts, np.sqrt(counts)), (skewed, skewed)]:
+        assert_allclose(rescaled(values), standard(even), atol=1e-9)
+
+
+def test_a_series_of_any_range_has_a_scale():
+    assert np.isfinite(rescaled(10.0 ** np.linspace(-300, 100, 40))).all()
+
+
+def test_steps_are_placed_exactly_also_around_a_short_stretch():
+    levels = np.searchsorted([100, 290, 310], TIME, "right")
+    values = 4.0 * (levels % 2) + np.random.default_rng(0).normal(size=600) / 2
+    (three,) = (family for family in of_steps(values, TIME) if family.numbers == 3)
+    assert np.array_equal(np.flatnonzero(np.diff(three.fit)) + 1, [100, 290, 310])
+
+
+def test_nested_fits_are_least_squares():
+    table = np.random.default_rng(0).normal(size=(5, 600)) + 1
+    design = np.c_[np.ones(600), table[1:3].T]
+    expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
+    assert_allclose(nested_fits(table[0], table[1:])(2), expected, atol=1e-5)
+
+
+def test_a_long_trial_is_not_its_own_response():
+    trial, values = np.maximum(TIME - 570, 0) // 5, np.random.default_rng(0).normal(size=600)
+    elapsed = TIME - np.searchsorted(trial, trial)
+    assert all(family.fit.var() < 0.1 for family in of_trials(values, values, trial, elapsed))
+
+
+def test_a_weighted_projection_is_weighted_least_squares():
+    rng = np.random.default_rng(0)
+    values, basis, weights = rng.normal(size=600), rng.normal(size=(3, 600)), 1 + rng.random(600)
+    plain = Projection(600, [Levels(TIME % 5)])
+    plain.extend(basis)
+    design = np.c_[np.c_[np.eye(5)[TIME % 5], basis.T] * weights[:, None], np.ones(600)]
+    expected = weights * values - design @ np.linalg.lstsq(design, weights * values)[0]
+    assert_allclose(
+        plain.weighted(weights, 1).left((weights * values)[None])[0], expected, atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("level", [0.05, 0.01, 0.001])
+def test_joined_p_values_of_independent_tests_are_uniform_in_the_tail(level):
+    log_p = np.log(np.random.default_rng(0).random((400_000, 4)))
+    together = joined(log_p, np.array([0.55, 0.25, 0.1, 0.1]))
+    assert np.mean(together <= np.log(level)) == pytest.approx(level, rel=0.12)
+
+
+def test_one_test_is_not_charged_for():
+    log_p = np.log([[0.03, 0.5]])
+    assert_allclose(joined(log_p, np.array([1.0, 0.0])), log_p[:, 0])
