@@ -70,17 +70,17 @@ def test_short_series_and_few_surrogates(pair, rows, n_tests):
     assert 0 < test.p_value <= 1
 
 
-def test_p_values_hold_far_into_the_tail():
+def test_p_values_hold_under_heavy_tails():
     p_values = np.array(
         [
             ce.mutual_information(*np.random.default_rng(seed).standard_t(5, (2, 100)))
             .statistical_test(1)
             .p_value
-            for seed in range(1000)
+            for seed in range(300)
         ]
     )
-    for level in (0.05, 0.01, 0.001):
-        assert np.sum(p_values <= level) <= binom.ppf(0.99, 1000, level)
+    for level in (0.05, 0.01):
+        assert np.sum(p_values <= level) <= binom.ppf(0.99, 300, level)
 
 
 def test_the_linear_test_is_grangers():

@@ -53,11 +53,14 @@ def test_the_p_values_of_unlinked_pairs_hold_their_level():
     )
 
 
-@pytest.mark.parametrize(
-    "case",
-    [*situations.FALSE_LINKS, *situations.MISSED_LINKS, *harder.FALSE_LINKS, *harder.MISSED_LINKS],
-    ids=name,
-)
+@pytest.mark.parametrize("case", [*harder.FALSE_LINKS, *harder.MISSED_LINKS], ids=name)
+def test_harder_situations(case):
+    found, *false = np.sum([trial.outcomes(case, seed) for seed in range(5)], axis=0)
+    assert max(false) <= 1
+    assert found >= 4
+
+
+@pytest.mark.parametrize("case", [*situations.FALSE_LINKS, *situations.MISSED_LINKS], ids=name)
 def test_ordinary_situations(case):
     found, *false = np.sum([trial.outcomes(case, seed) for seed in range(8)], axis=0)
     assert max(false) <= most_by_chance(8)

@@ -7,7 +7,6 @@ from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariabl
 from .._model.tuning import OWN_SHARE, PAIRS_SHARE, SHORT_LAG
 from .candidates import Problem
 
-_ROUNDS = 2  # of deciding the candidates and then their lags
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
 
 
@@ -36,12 +35,14 @@ class Selection:
         if backward and self._problem.own_lag in self._problem.candidates:
             self.parents.append(self._problem.own_lag)
         self._forward()
-        for _ in range(_ROUNDS if backward else 0):
+        if backward:
             found = self._decide_candidates()
             conditions = {parent for parent in self.parents if parent.name != self._own}
             self._decide_lags(found)
-            if conditions <= set(self.parents):  # else they were judged given a lag that has gone
-                break
+            if not conditions <= set(self.parents):
+                # A candidate may have passed only beside a lag that has gone. None is recalled,
+                # since it would stand in for that lag.
+                self.evidence |= self._prune(list(found), self._among)[1]
         return self
 
     def _forward(self) -> None:
