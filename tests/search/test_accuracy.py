@@ -6,6 +6,7 @@ from scipy.stats import binom
 
 import accuracy
 import awkward
+import blind_3
 import calibration
 import cases
 import causent as ce
@@ -53,7 +54,11 @@ def test_the_p_values_of_unlinked_pairs_hold_their_level():
     )
 
 
-@pytest.mark.parametrize("case", [*harder.FALSE_LINKS, *harder.MISSED_LINKS], ids=name)
+@pytest.mark.parametrize(
+    "case",
+    [*harder.FALSE_LINKS, *harder.MISSED_LINKS, blind_3.drifting_probes_with_outages],
+    ids=name,
+)
 def test_harder_situations(case):
     found, *false = np.sum([trial.outcomes(case, seed) for seed in range(5)], axis=0)
     assert max(false) <= 1

@@ -83,16 +83,15 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
     """A level for each trial; its own trend, or size of the mean response; and that response."""
     for levels in of_groups(values, trial):
         yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * levels.numbers)
-        others = np.maximum(np.bincount(elapsed) - 1, 1)[elapsed]
-        response = (np.bincount(elapsed, whole)[elapsed] - whole) / others  # in the other trials
-        shapes = [elapsed, response][: 1 + (levels.numbers >= ROWS_A_LEVEL)]
-        for shape in shapes if levels.numbers < len(values) / ROWS_A_COLUMN else ():
+        if levels.numbers >= len(values) / ROWS_A_COLUMN:
+            continue
+        shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
+        for shape in [elapsed, shared * means(whole, elapsed)][: 1 + shared.any()]:
             shape = shape - means(shape, trial)
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [Levels(trial), Levels(trial, shape)]
-            numbers = 2 * levels.numbers + 1
-            yield Family(levels.fit + slopes * shape, numbers, 0.0, terms)
+            yield Family(levels.fit + slopes * shape, 2 * levels.numbers + 1, 0.0, terms)
     yield from of_groups(values, elapsed)
 
 

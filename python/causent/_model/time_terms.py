@@ -99,12 +99,17 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
             terms.add(term, rows, length)
         if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
             terms.add(Levels(timeline.elapsed[rows]), rows, length)
-    if terms and described.curved_length(values) < shortest:
-        return TimeTerms()
-    line = next(families.of_trends(values, timeline.elapsed[rows]), None)
-    if not terms and line and np.var(values - line.fit) < MOSTLY_TIME:
-        terms.add(line.terms[0], rows, length)  # an autoregression takes a drift for its constant
-    return terms
+    if terms and described.curved_length(values) >= shortest:
+        return terms
+    # A series' own dynamics may make cycles and steps, but no line. An autoregression takes a
+    # drift for its constant.
+    alone, line = TimeTerms(), next(families.of_trends(values, timeline.elapsed[rows]), None)
+    if line and (
+        np.var(values - line.fit) < MOSTLY_TIME
+        or (terms and described.best(values, iter([line]))[1])
+    ):
+        alone.add(line.terms[0], rows, length)
+    return alone
 
 
 def _proposals(
