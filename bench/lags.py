@@ -56,6 +56,6 @@ def scores(system: Callable[[Generator], tuple[Array, Links]], seed: int) -> lis
 
 if __name__ == "__main__":
     print(f"{'system':16}{'between':>9}{'self':>7}{'false':>7}")
-    for system, results in repeat(__doc__, scores, SYSTEMS, 50):
+    for system, results in repeat(__doc__, scores, SYSTEMS, 30):
         between, own, false = results.mean(axis=0)
         print(f"{system.__name__:16}{between:9.3f}{own:7.3f}{false:7.3f}", flush=True)

@@ -59,7 +59,7 @@ def ratios(kind: Callable[[Generator], Array], seed: int) -> Array:
 
 if __name__ == "__main__":
     print(f"{'series':22}" + "".join(f"{level:7}" for level in LEVELS))
-    for kind, results in repeat(__doc__, ratios, KINDS, 30):
+    for kind, results in repeat(__doc__, ratios, KINDS, 15):
         print(
             f"{kind.__name__:22}" + "".join(f"{r:7.2f}" for r in results.mean(axis=0)), flush=True
         )

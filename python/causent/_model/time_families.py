@@ -82,7 +82,8 @@ def of_days(values: Array, groups: Array) -> Iterator[Family]:
 def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
     """A level for each trial; its own trend, or size of the mean response; and that response."""
     for levels in of_groups(values, trial):
-        yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * levels.numbers)
+        between = 2 * levels.fit.var() / values.var() - 1  # its share, less that within the trials
+        yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * between * levels.numbers)
         if levels.numbers >= len(values) / ROWS_A_COLUMN:
             continue
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
