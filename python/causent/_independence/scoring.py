@@ -163,13 +163,16 @@ class Scorer(Conditioned):
         fit, held = self.fit, {column for column, _ in self.fit.curved}
         places, states, widths = [], [], []
         for i, ((_, lag, (column,)), *_) in enumerate(candidates):
+            if column in held:
+                continue
             series = fit.recording[column]
-            state = series.anomaly if self._fades(series) else series.state
-            if column not in held and state is not None:
+            fading = self._fades(series)
+            state = series.anomaly if fading else series.state
+            if state is not None:
                 places.append(i)
                 states.append(at(state, fit.rows, lag))
                 # The score of a unit root's level has the wide tails of Dickey and Fuller's.
-                widths.append(UNIT_ROOT[fit.is_timed] / 2.5 if self._fades(series) else 1)
+                widths.append(UNIT_ROOT[fit.is_timed] / 2.5 if fading else 1)
         if places:
             features = self._responses.left(np.array(states))[:, None]
             scores, freedom = self._responses.of_means(features)

@@ -37,11 +37,11 @@ class Description:
         self.cost = math.log(max(len(self._noise.rows), 1)) / 2  # of one coefficient
 
     def length(self, values: Array) -> float:
-        order, innovations = self._innovations(values, self._noise)
+        order, innovations = self._innovations(values)
         return len(innovations) / 2 * math.log(innovations.var() + ROUNDING) + self.cost * order
 
     def whitened(self, values: Array) -> Array:
-        innovations = self._innovations(values, self._noise)[1]
+        innovations = self._innovations(values)[1]
         return scattered(innovations, self._noise.rows, len(self._present))[self._rows]
 
     def best(self, values: Array, families: Iterator[Family]) -> tuple[float, Family | None]:
@@ -75,9 +75,9 @@ class Description:
             self._present, self._trial, min(MOST_OWN_LAGS, self._most), held=True
         )
 
-    def _innovations(self, values: Array, noise: Autoregressions) -> tuple[int, Array]:
-        table = noise.table(self._full(values))
-        order, taps = noise.filters(table, self.cost)
+    def _innovations(self, values: Array) -> tuple[int, Array]:
+        table = self._noise.table(self._full(values))
+        order, taps = self._noise.filters(table, self.cost)
         return int(order), taps @ table
 
     def _savings(self, values: Array, families: list[Family], noise: Autoregressions) -> Array:
