@@ -61,6 +61,13 @@ def quickening_rhythm(rng: Generator) -> Situation:
     return ar(rng, 1000) + 2 * np.sin(2 * np.pi * (t / 50 + t * t / 100_000)), NONE, TWO
 
 
+def wavering_rhythm(rng: Generator) -> Situation:
+    """The period wanders by a tenth, smoothly and at random."""
+    drift = gaussian_filter1d(rng.normal(size=2002), 150)
+    wave = 2 * np.sin(2 * np.pi * np.cumsum(1 + 0.1 * drift / drift.std()) / 25)
+    return ar(rng, 2000) + np.c_[wave[2:], wave[:-2]], NONE, TWO
+
+
 def slow_subjects(rng: Generator) -> Situation:
     data = np.vstack([pair(rng, 8, 0.8) + 2 * rng.normal(size=2) for _ in range(125)])
     return data, ONE, {"max_lag": 1, "trials": np.arange(1000) // 8}
@@ -93,6 +100,7 @@ FALSE_LINKS = [
     learning_curves,
     five_waves_of_a_survey,
     twenty_level_shifts,
+    quickening_rhythm,
+    wavering_rhythm,
 ]
 MISSED_LINKS = [slow_subjects, rare_spikes, following_a_walk, on_and_off]
-UNSOLVED = [quickening_rhythm]

@@ -14,6 +14,7 @@ from .._support.memory import require_memory
 from . import time_families as families
 from .description import Description
 from .projection import Levels, Projection
+from .rhythms import of_drifting_rhythms
 from .seasons import of_seasons
 from .steps import of_steps
 from .time_families import Family
@@ -118,6 +119,7 @@ def _proposals(
     elapsed, may_step = timeline.elapsed[rows], not holds_its_values(values)
     yield from families.of_trends(residual, elapsed)
     yield from of_seasons(residual, whitened, elapsed)
+    yield from of_drifting_rhythms(residual, elapsed)
     if may_step:
         yield from of_steps(residual, elapsed)
     if len(timeline.starts) > 1:

@@ -1,0 +1,55 @@
+"""The family of a rhythm whose period drifts: a wave with a smooth phase."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import scipy
+
+from .._support.arrays import Array
+from .time_families import Family, nested_fits, with_spares
+from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
+
+_WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
+_DEGREES = (2, 3, 5, 9, 15)  # of the phase; there are no more readings than the last
+
+
+def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
+    """Follow the strongest line from window to window, and fit a polynomial to its phase."""
+    span = int(np.ptp(time)) + 1
+    if min(span, len(time)) < _WINDOWS * ROWS_A_COLUMN * 2 or span > ROWS_A_LEVEL * len(time):
+        return
+    time, width = time - time.min(), span // _WINDOWS
+    series = np.bincount(time, values)
+    if (phase := _ridge(series, width)) is None:
+        return
+    for _ in range(2):  # what is left beside the wave turns slowly, by the phase's error
+        slow = scipy.signal.fftconvolve(series * np.exp(-1j * phase), np.hanning(width), "same")
+        phase += np.unwrap(np.angle(slow))
+    powers = np.polynomial.chebyshev.chebvander(2 * time / span - 1, with_spares(_DEGREES[-1])).T
+    smooth, centre = nested_fits(phase[time], powers[1 : _DEGREES[-1] + 1]), phase[time].mean()
+    for degree in _DEGREES:
+        if 2 * with_spares(degree) > len(values) / ROWS_A_COLUMN:
+            return
+        turn = np.exp(1j * (smooth(degree) + centre))
+        # A small change of the phase adds the sine times that change.
+        basis = np.vstack([turn.real, turn.imag * powers[: degree + 1]])
+        terms = np.vstack([turn * powers[: with_spares(degree) + 1], turn**2])
+        fit, naming = nested_fits(values, basis)(len(basis)), 2 * math.log(span)
+        yield Family(fit, len(basis), naming, [*terms.real, *terms.imag], True)
+
+
+def _ridge(series: Array, width: int) -> Array | None:
+    """Return the phase that the windows' strongest lines add up to, if most have such a line."""
+    windows = np.lib.stride_tricks.sliding_window_view(series, width)[:: width // 2]
+    tapered = (windows - windows.mean(axis=1, keepdims=True)) * np.hanning(width)
+    size = scipy.fft.next_fast_len(ROWS_A_LEVEL * width, real=True)
+    power = np.abs(scipy.fft.rfft(tapered, size)) ** 2
+    first = size // width  # anything slower is a trend
+    peaks = first + power[:, first:].argmax(axis=1)
+    heights = power[np.arange(len(peaks)), peaks] / (power.mean(axis=1) + 1e-300)
+    if np.median(heights) < math.log(width) + MARGIN or np.median(peaks) <= 1.5 * first:
+        return None
+    centres = np.arange(len(peaks)) * (width // 2) + width / 2
+    rates = scipy.ndimage.median_filter(peaks / size, 3, mode="nearest")
+    return np.cumsum(2 * np.pi * np.interp(np.arange(len(series)), centres, rates))
