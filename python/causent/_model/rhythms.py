@@ -28,6 +28,7 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
         phase += np.unwrap(np.angle(slow))
     powers = np.polynomial.chebyshev.chebvander(2 * time / span - 1, with_spares(_DEGREES[-1])).T
     smooth, centre = nested_fits(phase[time], powers[1 : _DEGREES[-1] + 1]), phase[time].mean()
+    cycles = np.ptp(phase) / (2 * np.pi)
     for degree in _DEGREES:
         if 2 * with_spares(degree) > len(values) / ROWS_A_COLUMN:
             return
@@ -35,7 +36,8 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
         # A small change of the phase adds the sine times that change.
         basis = np.vstack([turn.real, turn.imag * powers[: degree + 1]])
         terms = np.vstack([turn * powers[: with_spares(degree) + 1], turn**2])
-        fit, naming = nested_fits(values, basis)(len(basis)), 2 * math.log(span)
+        fit = nested_fits(values, basis)(len(basis))
+        naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle
         yield Family(fit, len(basis), naming, [*terms.real, *terms.imag], True)
 
 
