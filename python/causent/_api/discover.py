@@ -15,12 +15,13 @@ from .._independence.base import LaggedVariable
 from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS
 from .._results.network import Network
-from .._search.candidates import chosen_links, chosen_names, lags_of, problems_for
+from .._search.candidates import Driver, chosen_links, chosen_names, problems_for
+from .._search.lags import Lags, asked_lags, planned
 from .._support.checks import choice, log_of_base, real, seed_of, unit_name, whole
 from .._support.errors import InputError, Option
 from .._support.executor import distribute
 from .._support.files import PathLike
-from .._support.limits import LEAST_ALPHA, MOST_LAGS
+from .._support.limits import AUTO_LAGS, LEAST_ALPHA
 from .._support.progress import progress_bar
 from .._support.threads import count_workers, spread
 from ..estimators import Estimator, default_for, named
@@ -32,7 +33,7 @@ from .job import Found, Job
 def discover(
     data: Any,
     *,
-    max_lag: int = 1,
+    max_lag: int | str = "auto",
     estimator: Estimator | str | None = None,
     alpha: float = 0.05,
     threshold: float | None = None,
@@ -129,9 +130,11 @@ def discover(
         )
     frame, chosen = read("data", data, time, trials), named(estimator)
     frames = [frame, *read_all("cond", cond, frame.rows, time, trials)]
-    lags = _candidate_lags(max_lag, lags, frame.rows)
+    asked = asked_lags(max_lag, lags, frame.rows)
     options = RowOptions(time, trials, where, nan_policy)
-    dataset = dataset_for(frames, options, max(1, lags[-1]), chosen)
+    dataset = dataset_for(frames, options, max(1, asked[-1]) if asked else AUTO_LAGS, chosen)
+    plan = planned(asked, dataset.timeline, lags is None)
+    lags = plan.every
     require_one_row_a_step(dataset)
 
     names = list(dataset.tables[0].variables)
@@ -146,9 +149,8 @@ def discover(
         text = f" holds a link of {name!r}, which is constant or only counts time; leave it out"
         raise InputError(Option("require"), text)
     drivers = dataset.tables[1:]
-    known = [term for d in drivers for lag in sorted({0, *lags}) for term in lagged(d.columns, lag)]
     columns = [column for some in variables.values() for column in some]
-    candidates = len(columns) * len(lags)
+    candidates = len(columns) * len(plan.near)
     threads = count_workers(workers, dataset.rows * candidates if executor is None else 0)
     given = [column for driver in drivers for column in driver.columns]
     job = Job(
@@ -156,7 +158,7 @@ def discover(
         variables=columns,
         drivers=given,
         timeline=dataset.timeline,
-        span=lags[-1],
+        lags=plan,
         estimator=chosen or default_for(columns + given),
         estimator_named=chosen is not None,
         problems={},
@@ -166,9 +168,10 @@ def discover(
         nats=nats,
         seed=seed,
     )
-    pool = [LaggedVariable(name, lag, variables[name]) for lag in lags for name in variables]
+    pool = [LaggedVariable(name, 0, tuple(variables[name])) for name in variables]
+    known = [LaggedVariable(Driver(i), 0, (column,)) for i, column in enumerate(given)]
     aims = [LaggedVariable(name, 0, variables[name]) for name in wanted if name in variables]
-    problems = problems_for(aims, pool, required, forbidden, known, job.encoded)
+    problems = problems_for(aims, pool, known, plan, required, forbidden, job.encoded)
     job.problems = {names.index(problem.target.name): problem for problem in problems}
     fewest = min(problems, key=lambda problem: problem.n_samples, default=None)
     if fewest is not None:
@@ -218,12 +221,3 @@ def discover(
     scores = np.column_stack([result.scores for result in results])
     used = fewest.n_samples if fewest else 0
     return Network(names, ordered, unit_name(nats), job.seed, used, dataset.rows, scores)
-
-
-def _candidate_lags(max_lag: Any, lags: Any, rows: int) -> list[int]:
-    if whole("max_lag", max_lag, 1, MOST_LAGS) >= rows:
-        text = f" reaches past all {rows} rows; choose a shorter one"
-        raise InputError(Option("max_lag", max_lag), text)
-    if lags is not None and max_lag != 1:
-        raise ValueError("lags replaces max_lag; give only one of them")
-    return sorted(lags_of(range(1, max_lag + 1) if lags is None else lags, rows))

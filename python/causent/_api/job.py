@@ -14,13 +14,15 @@ from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._independence.base import Candidate, Evidence, LaggedVariable, Test
 from .._independence.estimates import Estimates, ThresholdTest
+from .._independence.lag_prior import LagPrior, count_links
 from .._independence.residual import NetworkTest
 from .._independence.surrogate import SurrogateTest
 from .._model.factors import Factors, find_factors
 from .._model.series import Recording
-from .._model.tuning import SHORT_LAG
+from .._model.tuning import SHORT_LAG, UNFORESEEN
 from .._results.network import Link
-from .._search.candidates import Problem
+from .._search.candidates import Driver, Problem
+from .._search.lags import Lags
 from .._search.selection import Selection
 from .._support.arrays import Array
 from ..estimators import Estimator, Gaussian
@@ -42,7 +44,7 @@ class Job:
     variables: list[Column]
     drivers: list[Column]
     timeline: Timeline
-    span: int
+    lags: Lags
     estimator: Estimator
     estimator_named: bool
     problems: dict[int, Problem]
@@ -58,15 +60,19 @@ class Job:
 
     @cached_property
     def recording(self) -> Recording:
-        return Recording(self.variables + self.drivers, self.timeline, self.span)
+        return Recording(self.variables + self.drivers, self.timeline, self.lags.depth)
 
     @cached_property
     def factors(self) -> Factors:
         return find_factors(self.recording, self.variables, self._factor_lags)
 
+    @cached_property
+    def counts(self) -> Array:
+        return count_links([self.recording[c] for c in self.variables], self.lags.every)
+
     @property
     def _factor_lags(self) -> int:
-        return min(max(self.span, 1), SHORT_LAG)
+        return min(max([1, *self.lags.every]), SHORT_LAG)
 
     @property
     def by_default_test(self) -> bool:
@@ -99,6 +105,7 @@ class Job:
         links = [
             Link(p.name, problem.target.name, p.lag, value / self.nats, p_values.get(p), rows)
             for p, (value, rows) in values.items()
+            if not isinstance(p.name, Driver)
         ]
         return Found(links, self._scores(selection.evidence))
 
@@ -109,9 +116,9 @@ class Job:
         if self.method != "auto":
             count, rng = max(199, int(5 / self.alpha)), np.random.default_rng([self.seed, place])
             return SurrogateTest(estimates, self.method, count, rng)
-        test = NetworkTest(
-            self.recording, problem.rows, isinstance(self.estimator, Gaussian), workers
-        )
+        prior = LagPrior(self.lags.every, self.lags.beyond, UNFORESEEN if self.lags.auto else 1, problem.target.name, self.counts)
+        linear = isinstance(self.estimator, Gaussian)
+        test = NetworkTest(self.recording, problem.rows, linear, prior, workers)
         return test.prepare([problem.target], problem.known, self.factors, self._factor_lags + 1)
 
     def _scores(self, evidence: dict[Candidate, Evidence]) -> Array:

@@ -18,7 +18,7 @@ from .._model.series import Recording
 from .._resampling.p_values import q_values
 from .._results.pairwise import Pairwise
 from .._results.significance import StatisticalTest
-from .._search.candidates import lags_of
+from .._search.lags import lags_of
 from .._support.checks import choice, log_of_base, seed_of, unit_name, whole
 from .._support.errors import warn
 from .._support.limits import MOST_LAGS, MOST_TESTS

@@ -56,6 +56,15 @@ class Timeline:
         return elapsed
 
     @cached_property
+    def depth(self) -> Array:
+        """How far a lag can reach from each row: to the start of its trial, or to a long gap."""
+        rows, begins = np.arange(self.length), self.elapsed == 0
+        if self.steps is not None:
+            begins |= self.steps > 1
+        depth: Array = rows - np.maximum.accumulate(rows * begins)
+        return depth
+
+    @cached_property
     def times(self) -> Array:
         """Ascending times, with trials further apart than any lag or Theiler window."""
         if len(self.starts) == 1 and self.steps is None:

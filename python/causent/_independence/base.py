@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from .._data.columns import Column
@@ -32,6 +32,7 @@ class Evidence(NamedTuple):
     strength: float  # ranks candidates, also where p-values have a floor
     lags: Variables  # those of its lags that show it
     log_p_of_best: float = 0.0  # against the best of all candidates, if the test can tell
+    share: float = 1.0  # its lags' part of its source's weight; `log_p` allows for the rest
 
 
 NO_EVIDENCE = Evidence(0.0, -math.inf, ())
@@ -52,6 +53,12 @@ class Conditioned(ABC):
         """Return those that matter in one fit of them all."""
         return ()
 
+    def further(
+        self, sources: Variables, lags: Sequence[int], barred: Collection[tuple[Hashable, int]]
+    ) -> Sequence[Candidate]:
+        """Return the few candidates, among these sources at these lags, that are worth a test."""
+        return ()
+
     def pair(self, variables: Variables, alpha: float) -> Variables:
         """Return two that matter only together, if there are such."""
         return ()
@@ -70,6 +77,10 @@ class Test(ABC):
     @abstractmethod
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
         """Condition on `given`. A test may add conditions of its own, but none that is `tested`."""
+
+    def unseen(self, target: Variables, lags: Sequence[int]) -> Variables:
+        """Return the target at those of `lags` that the test conditions on by itself."""
+        return ()
 
     @abstractmethod
     def adjusted(self, evidence: Evidence, among: float) -> float:

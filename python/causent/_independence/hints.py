@@ -1,7 +1,8 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from .._model.tuning import KEPT_ROWS, PREDICTED, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
+from .lag_prior import LagPrior
 from .scoring import Scorer
 from .statistic import log_chi_square
+from .survey import proposals
 
 _SHORTLIST = 4
 
@@ -20,10 +23,11 @@ class SearchScorer(Scorer):
     """`refit` adds a variable to the conditions."""
 
     def __init__(
-        self, fit: Fit, own: bool, allowance: float, refit: Callable[[LaggedVariable], Fit | None]
+        self, fit: Fit, own: bool, prior: LagPrior, allowance: float, refit: Callable[[LaggedVariable], Fit | None]
     ) -> None:
-        super().__init__(fit, own, allowance, whole_past=not own and not fit.linear)
+        super().__init__(fit, own, prior, allowance, whole_past=not own and not fit.linear)
         self._refit = refit
+        self._is_full = fit.freedom < len(fit.rows) / 3  # more parents would leave no rows to test
 
     def _screen(self, variables: Variables) -> Array:
         """Return a quick score for each variable, with nothing taken out of its features."""
@@ -37,8 +41,8 @@ class SearchScorer(Scorer):
         return best
 
     def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        if self.fit.freedom < len(self.fit.rows) / 3:
-            return []  # more parents would leave no rows to test them on
+        if self._is_full:
+            return []
         ranked = sorted(candidates, key=lambda candidate: -self._screen(candidate).max())
         return [ranked[:_SHORTLIST], ranked[_SHORTLIST:]]
 
@@ -47,7 +51,7 @@ class SearchScorer(Scorer):
         fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
         while free and len(columns_of(free)) > fit.freedom / 3:
             free = [variable for variable in free if variable.lag < free[-1].lag]
-        if len(free) < 2 or self._idle:
+        if not free or self._idle:
             return ()
         require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
         lines = [at(fit.recording[c].features[0], fit.rows, lag) for c, lag in columns_of(free)]
@@ -62,6 +66,14 @@ class SearchScorer(Scorer):
         owners = [variable for variable in free for _ in variable.columns]
         level = math.log(alpha / len(free))
         return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
+
+    def further(
+        self, sources: Variables, lags: Sequence[int], barred: Collection[tuple[Hashable, int]]
+    ) -> Sequence[Candidate]:
+        if self._idle or self._is_full:
+            return ()
+        found = proposals(self.fit, self._responses, self._prior, sources, lags, barred)
+        return list(itertools.islice(found, _SHORTLIST // 2))
 
     def pair(self, variables: Variables, alpha: float) -> Variables:
         log_p, pair = self.best_product(variables)

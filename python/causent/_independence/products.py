@@ -8,14 +8,15 @@ from .._model.fit import Fit, at
 from .._model.tuning import STRAIGHT_PRODUCT
 from .._support.memory import require_memory
 from .base import Variables
+from .lag_prior import LagPrior
 from .responses import Responses
-from .statistic import lag_weights, log_chi_square, orthonormal
+from .statistic import log_chi_square, orthonormal
 
 _MOST_PAIRED = 400  # lagged columns, the shortest lags first; the work grows as their square
 
 
 def best_product(
-    fit: Fit, responses: Responses, variables: Variables, allowance: float
+    fit: Fit, responses: Responses, variables: Variables, weights: LagPrior, allowance: float
 ) -> tuple[float, Variables]:
     """Return the two whose product tells most, with a weighted Bonferroni bound on its log p."""
     ordered = sorted(variables, key=lambda variable: variable.lag)
@@ -28,7 +29,8 @@ def best_product(
     held = np.array([(column, v.lag) in fit.curved for v, column in owners])[owner]
     lags = np.array([v.lag for v, _ in owners])[owner]
     # Straight factors are the likeliest, and one lag for both is as likely as all other pairs.
-    single = lag_weights(lags) * np.where(np.diff(owner, prepend=-1), STRAIGHT_PRODUCT, 1)
+    single = weights.of([v for v, _ in owners])[owner]
+    single *= np.where(np.diff(owner, prepend=-1), STRAIGHT_PRODUCT, 1)
     prior = single[:, None] * single * np.where(lags[:, None] == lags, len(set(lags)), 1)
     prior[(owner[:, None] == owner) | (held[:, None] & held)] = 0
     if not prior.any():

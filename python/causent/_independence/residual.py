@@ -17,6 +17,7 @@ from .._model.tuning import FACTOR_ERROR, PREDICTED, SLACK, SOURCES_SHARE
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
+from .lag_prior import LagPrior
 from .scoring import Scorer
 
 _KEPT_FITS = 3
@@ -27,9 +28,9 @@ class ResidualTest(Test):
 
     by_source = True
 
-    def __init__(self, recording: Recording, rows: Rows, linear: bool, workers: Workers) -> None:
+    def __init__(self, recording: Recording, rows: Rows, linear: bool, prior: LagPrior, workers: Workers) -> None:
         self._recording, self._rows, self._linear = recording, listed(rows), linear
-        self._workers, self.slack = workers, SLACK
+        self._prior, self._workers, self.slack = prior, workers, SLACK
         self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
@@ -41,7 +42,7 @@ class ResidualTest(Test):
         return self._scorer(fit, own, target, given)
 
     def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
-        return Scorer(fit, own)
+        return Scorer(fit, own, self._prior)
 
     def adjusted(self, evidence: Evidence, among: float) -> float:
         return min(evidence.log_p + math.log(among / SOURCES_SHARE), 0)
@@ -52,12 +53,9 @@ class ResidualTest(Test):
         curved, straight = self._conditions(target, given, tested)
         key = tuple(columns_of(target)), tuple(curved), tuple(straight)
         if key not in self._fits:
-            rows, trial = self._rows, self._recording.timeline.trial
-            deepest = max([0, *(lag for column, lag in straight if column in self._recording)])
-            rows = rows[rows >= deepest]
-            rows = listed(
-                complete([*key[0], *curved, *straight], rows[trial[rows - deepest] == trial[rows]])
-            )
+            terms, depth = [*key[0], *curved, *straight], self._recording.timeline.depth
+            deepest = max([0, *(lag for column, lag in terms if column in self._recording)])
+            rows = listed(complete(terms, self._rows[depth[self._rows] >= deepest]))
             if len(rows) < self._least_rows(len(curved), len(straight)):
                 return None
             if len(self._fits) >= _KEPT_FITS:
@@ -98,7 +96,11 @@ class NetworkTest(ResidualTest):
 
     def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
         allowance = 0 if own else self._allowance
-        return SearchScorer(fit, own, allowance, lambda more: self.fit(target, [*given, more]))
+        return SearchScorer(fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, more]))
+
+    def unseen(self, target: Variables, lags: Sequence[int]) -> Variables:
+        order = max(self._recording[column].order for column in target[0].columns)
+        return [target[0]._replace(lag=lag) for lag in lags if lag <= order]
 
     def value(
         self, target: Variables, link: LaggedVariable, others: Variables

@@ -15,7 +15,6 @@ from .._model.tuning import (
     MARGIN,
     ROWS_FOR_CURVES,
     SHARED_SHOCKS,
-    SHORT_LAG,
     STATE,
     TESTS,
     UNIT_ROOT,
@@ -31,9 +30,11 @@ from .base import (
     Variables,
     columns_of,
 )
+from .lag_prior import LagPrior
 from .products import best_product
 from .responses import Responses
-from .statistic import joined, lag_weights, log_chi_square, orthonormal
+from .statistic import joined, log_chi_square, orthonormal
+from .survey import window_ends
 
 _PARTNERS = 3  # the latest parents, by which a source is multiplied
 _FACTORS = _PARTNERS + 1  # and the spread, since a link may act only in the rows that weigh least
@@ -48,12 +49,13 @@ _PARTS = {
 
 
 class Scorer(Conditioned):
-    """`allowance` is taken off every normal score.
+    """`allowance` is taken off every normal score. A p-value allows for all of `prior`'s lags.
 
     With `whole_past`, a candidate's hypothesis is of all of its source's past.
     """
 
-    def __init__(self, fit: Fit, own: bool, allowance: float = 0, whole_past: bool = False) -> None:
+    def __init__(self, fit: Fit, own: bool, prior: LagPrior, allowance: float = 0, whole_past: bool = False) -> None:
+        self._prior, self._depth = prior, fit.recording.timeline.depth[fit.rows]
         self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
         self._own, self._responses = own, Responses(fit, own)
         self._idle = fit.freedom < 3 or not len(self._responses.values)
@@ -63,9 +65,9 @@ class Scorer(Conditioned):
         if self._idle:
             return [NO_EVIDENCE] * len(candidates)
         found: dict[Candidate, Evidence] = {}
-        alike: dict[tuple[int, ...], list[Candidate]] = {}
+        alike: dict[tuple[float, ...], list[Candidate]] = {}
         for one in candidates:
-            alike.setdefault((len(one[0].columns), *(v.lag for v in one)), []).append(one)
+            alike.setdefault((len(one[0].columns), *self._prior.of(one).tolist()), []).append(one)
         rows = len(self.fit.rows)
         size = 16 * (1 if self.fit.linear else FEATURES) * rows  # a batch then fits the cache
         for group in alike.values():
@@ -118,7 +120,10 @@ class Scorer(Conditioned):
                     table[FEATURES + _FACTORS :][: len(waves)] = waves
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
         for table, (column, lag) in zip(features, terms, strict=True):
-            if column.missing is not None and (absent := at(column.missing, rows, lag)).any():
+            absent = self._depth < lag
+            if column.missing is not None:
+                absent |= at(column.missing, rows, lag)
+            if absent.any():
                 if len(rows) - absent.sum() < least_to_search(len(fit.curved)):
                     table[:] = 0
                 else:  # that a value is missing tells nothing here
@@ -132,13 +137,14 @@ class Scorer(Conditioned):
     ) -> list[Evidence]:
         """Join the tests of single columns with those of windows of lags: all, and their sum.
 
-        The candidates have the same lags and width. The arrays have a row for each.
+        The candidates have the same weights of lags, and width. The arrays have a row for each.
         """
         width, count = len(candidates[0][0].columns), len(candidates[0])
-        weights = lag_weights([variable.lag for variable in candidates[0]])
+        weights = self._prior.of(candidates[0])
+        covered, weights = min(weights.sum(), 1), weights / weights.sum()
         best = (singles.reshape(-1, count, width).min(axis=2) - np.log(weights)).argmin(axis=1)
         log_p = alone = joined(singles, np.repeat(weights, width))
-        ends = np.unique(np.minimum(SHORT_LAG << np.arange(count.bit_length()), count))
+        ends = window_ends(count)
         ends, shown = ends[ends * width < self.fit.freedom / 3], np.zeros(len(candidates), int)
         if count * width > 1 and len(ends):
             windows = self._windows(lines[:, : ends[-1] * width], ends, width)
@@ -151,10 +157,12 @@ class Scorer(Conditioned):
             )
         if self._whole_past and width == 1:
             log_p = self._with_states(candidates, log_p)
+        log_p = log_p - np.log(covered + (1 - covered) * np.exp(log_p))  # the other lags have p = 1
+        log_p = np.minimum(log_p, 0)
         if self._allowance:  # the last term keeps the order of those that it takes to zero
             log_p = -(np.maximum(np.sqrt(-2 * log_p) - self._allowance, 0) ** 2) / 2 + log_p / 1000
         return [
-            Evidence(p, -p, list(dict.fromkeys([candidate[i], *candidate[:end]])))
+            Evidence(p, -p, list(dict.fromkeys([candidate[i], *candidate[:end]])), share=covered)
             for candidate, p, i, end in zip(candidates, log_p.tolist(), best, shown, strict=True)
         ]
 
@@ -200,4 +208,4 @@ class Scorer(Conditioned):
     def best_product(self, variables: Variables) -> tuple[float, Variables]:
         if self.fit.linear or self._idle:
             return 0.0, ()
-        return best_product(self.fit, self._responses, variables, self._allowance)
+        return best_product(self.fit, self._responses, variables, self._prior, self._allowance)

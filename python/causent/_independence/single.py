@@ -14,6 +14,7 @@ from ..estimators import Gaussian
 from ..estimators.sample import Sample
 from .base import LaggedVariable
 from .estimates import Estimates
+from .lag_prior import LagPrior
 from .residual import ResidualTest
 from .scoring import Scorer
 from .statistic import joined
@@ -52,7 +53,8 @@ def run_test(
         raise ValueError(
             f"the default test needs at least {least} usable rows here, not {len(sample.rows)}"
         )
-    test = ResidualTest(recording, sample.rows, isinstance(sample.estimator, Gaussian), workers)
+    linear, prior = isinstance(sample.estimator, Gaussian), LagPrior(lag for _, lag in source)
+    test = ResidualTest(recording, sample.rows, linear, prior, workers)
     x, y, z = (
         tuple(LaggedVariable(column, lag, (column,)) for column, lag in part if not column.constant)
         for part in (source, target, given)

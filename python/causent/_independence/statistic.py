@@ -1,11 +1,8 @@
 """Orthonormal features, and p-values in logs."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import scipy
 
-from .._model.tuning import SHORT_LAG
 from .._support.arrays import Array
 
 _EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
@@ -20,11 +17,6 @@ def orthonormal(features: Array) -> tuple[Array, Array]:
     live = lengths > 0.5
     whitening *= (live / np.sqrt(np.maximum(lengths, 0.5)))[..., None]
     return whitening @ features, live
-
-
-def lag_weights(lags: Sequence[int] | Array) -> Array:
-    weights = 1 / np.maximum(np.abs(lags), SHORT_LAG)
-    return np.asarray(weights / weights.sum())
 
 
 def log_chi_square(statistic: Array, freedom: Array) -> Array:

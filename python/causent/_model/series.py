@@ -154,6 +154,12 @@ class Series:
         return self._without_time(self.curves)
 
     @lazy
+    def energies(self) -> Array:
+        """The mean squares of its innovations, and then of each feature."""
+        tables = self.innovations[None], self.features
+        return np.concatenate([np.einsum("ij,ij->i", one, one) for one in tables]) / len(self.rows)
+
+    @lazy
     def wanders(self) -> bool:
         """Whether it may have a unit root: Dickey and Fuller's statistic does not rule that out."""
         if self.order == 0:

@@ -1,6 +1,5 @@
 """What to search: the targets, and what may or must explain each."""
 
-import itertools
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +7,22 @@ from typing import Any
 from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
 from .._independence.base import LaggedVariable, columns_of
-from .._support.checks import whole
+from .._model.tuning import ROWS_A_COLUMN
 from .._support.errors import InputError, Option, warn
-from .._support.limits import MOST_LAGS
 from ..estimators.sample import Encoded
+from .lags import Lags
 
 Links = set[tuple[Hashable, Hashable, int]]
+
+
+_PAIRED = 48  # lagged columns up to which longer lags are tried together, unasked
+
+
+@dataclass(frozen=True)
+class Driver:
+    """The name of a known driver, whose links are never reported."""
+
+    place: int
 
 
 @dataclass(frozen=True)
@@ -21,10 +30,12 @@ class Problem:
     """One target, and what may or must explain it."""
 
     target: LaggedVariable
-    candidates: list[LaggedVariable]
+    sources: list[LaggedVariable]  # at lag 0
+    lags: Lags
+    barred: frozenset[tuple[Hashable, int]]  # sources at lags that are forbidden or always given
     required: list[LaggedVariable]
     known: list[LaggedColumn]  # conditioned on, never reported
-    rows: Rows  # those from which every lag exists, missing or not
+    rows: Rows  # those from which the near lags exist, missing or not
     n_samples: int  # of those, the ones that hold the target and what it is always given
 
     @property
@@ -32,29 +43,58 @@ class Problem:
         """The target's lag 1: always conditioned on, and reported only if it earns that."""
         return self.target._replace(lag=1)
 
+    def at(self, lags: Iterable[int]) -> list[LaggedVariable]:
+        """Return the candidates at some lags."""
+        return [
+            source._replace(lag=lag)
+            for lag in lags
+            for source in self.sources
+            if (source.name, lag) not in self.barred
+        ]
+
+    @property
+    def together(self) -> list[LaggedVariable]:
+        """The candidates that are also tried all at once, and in pairs."""
+        count = max(_PAIRED // len(columns_of(self.sources)), len(self.lags.near))
+        return self.at(self.lags.every[: count if self.lags.auto else None])
+
 
 def problems_for(
     targets: list[LaggedVariable],
-    pool: list[LaggedVariable],
+    variables: list[LaggedVariable],
+    drivers: list[LaggedVariable],
+    lags: Lags,
     required: Links,
     forbidden: Links,
-    known: list[LaggedColumn],
     encoded: Encoded,
 ) -> list[Problem]:
     """Return a problem for each target that has enough rows. Some target must."""
-    rows = encoded.timeline.rows([max([1, *(p.lag for p in pool)]) + encoded.estimator.lookback])
-    problems, shortfalls = [], []
+    given = sorted({0, *lags.every})
+    if lags.auto:  # the drivers' other lags are candidates
+        room = encoded.timeline.given // ROWS_A_COLUMN // max(len(columns_of(drivers)), 1)
+        given = given[: min(lags.depth + 1, max(room, 2))]
+    known = columns_of([driver._replace(lag=lag) for driver in drivers for lag in given])
+    depth = max(lags.depth, given[-1] if drivers else 0)
+    rows = encoded.timeline.rows([depth + encoded.estimator.lookback])
+    problems, shortfalls, sources = [], [], variables + (drivers if lags.auto else [])
     for target in targets:
-        links = {
-            parent: (parent.name, target.name, parent.lag) for parent in pool if parent != target
-        }
-        fixed = [parent for parent, link in links.items() if link in required]
-        free = [p for p, link in links.items() if link not in required and link not in forbidden]
+        fixed = [
+            source._replace(lag=lag)
+            for lag in sorted({lag for _, name, lag in required if name == target.name})
+            for source in variables
+            if (source.name, target.name, lag) in required
+        ]
+        barred = {(s, lag) for s, name, lag in required | forbidden if name == target.name}
+        barred |= {(target.name, 0), *((d.name, lag) for d in drivers for lag in given)}
         terms = columns_of([target, target._replace(lag=1), *fixed]) + known
-        usable = len(complete(terms, rows))
+        deepest = max(lag for _, lag in terms) + encoded.estimator.lookback
+        own = rows if deepest <= depth else encoded.timeline.rows([max(deepest, depth + encoded.estimator.lookback)])
+        usable = len(complete(terms, own))
         least = max(least_to_search(len(terms)), encoded.estimator.least_rows(len(terms) + 1))
         if usable >= least:
-            problems.append(Problem(target, free, fixed, known, rows, usable))
+            problems.append(
+                Problem(target, sources, lags, frozenset(barred), fixed, known, own, usable)
+            )
         else:
             shortfalls.append(
                 f"only {usable} of {encoded.timeline.given} rows are usable for "
@@ -99,16 +139,3 @@ def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]
             text = f" holds {link!r}, but a variable is no parent of itself at lag 0"
             raise InputError(Option(option), text)
     return found
-
-
-def lags_of(lags: Any, rows: int) -> list[int]:
-    """Return the option `lags`, one number or several, as a list without repeats."""
-    given = itertools.islice(lags, MOST_LAGS + 1) if isinstance(lags, Iterable) else [lags]
-    listed = [whole("lags", lag, 0) for lag in given]
-    if not 0 < len(listed) <= MOST_LAGS:
-        raise ValueError(f"lags must hold from 1 to {MOST_LAGS} lags")
-    if max(listed) >= rows:
-        raise ValueError(
-            f"a lag of {max(listed)} reaches past all {rows} rows; choose a shorter one"
-        )
-    return list(dict.fromkeys(listed))

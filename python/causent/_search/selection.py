@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Hashable, Sequence
 
-from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test
-from .._model.tuning import OWN_SHARE, PAIRS_SHARE, SHORT_LAG
+from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test, Variables
+from .._model.tuning import OWN_SHARE, PAIRS_SHARE
 from .candidates import Problem
 
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
@@ -19,12 +19,17 @@ class Selection:
     def __init__(self, test: Test, problem: Problem, alpha: float) -> None:
         self._test, self._problem, self._log_alpha = test, problem, math.log(alpha)
         self._target, self._own = [problem.target], problem.target.name
-        variables = problem.candidates + problem.required
-        groups: dict[Hashable, list[LaggedVariable]] = {}
-        for variable in sorted(variables, key=lambda one: one.lag):
-            groups.setdefault(variable.name if test.by_source else variable, []).append(variable)
-        self._candidates: list[Candidate] = list(map(tuple, groups.values()))
-        self._all_shares = sum(map(self._share, self._candidates))
+        self._free: dict[LaggedVariable, None] = {}
+        self._candidates: list[Candidate] = []
+        self._admit(problem.at(problem.lags.near))
+        searched = {variable.name for variable in [*self._free, *problem.required]}
+        unsearched = [
+            (source,)
+            for source in problem.sources
+            if source.name not in searched
+            and any((source.name, lag) not in problem.barred for lag in problem.lags.every)
+        ]
+        self._all_shares = sum(map(self._share, self._candidates + unsearched))
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
         self._scored_with: set[LaggedVariable] = set()  # the parents behind `evidence`
         self.parents = list(problem.required)
@@ -32,46 +37,81 @@ class Selection:
         self.log_p: dict[LaggedVariable, float] = {}  # of each parent, adjusted
 
     def run(self, *, backward: bool = True) -> "Selection":
-        if backward and self._problem.own_lag in self._problem.candidates:
+        if backward and self._problem.own_lag in self._free:
             self.parents.append(self._problem.own_lag)
         self._forward()
         if backward:
+            self._admit(own := self._own_lags())
             found = self._decide_candidates()
             conditions = {parent for parent in self.parents if parent.name != self._own}
-            self._decide_lags(found)
+            self._decide_lags(found, own)
             if not conditions <= set(self.parents):
                 # A candidate may have passed only beside a lag that has gone. None is recalled,
                 # since it would stand in for that lag.
                 self.evidence |= self._prune(list(found), self._among)[1]
         return self
 
+    def _admit(self, variables: Variables) -> None:
+        """Make some more variables candidates."""
+        self._free |= dict.fromkeys(v for v in variables if v not in self._problem.required)
+        groups: dict[Hashable, list[LaggedVariable]] = {}
+        for one in sorted([*self._free, *self._problem.required], key=lambda one: one.lag):
+            groups.setdefault(one.name if self._test.by_source else one, []).append(one)
+        self._candidates = list(map(tuple, groups.values()))
+
+    def _own_lags(self) -> Variables:
+        """Return those that matter, of the ones that the test conditions on by itself."""
+        problem, test = self._problem, self._test
+        unseen = test.unseen(self._target, problem.lags.every)
+        free = [v for v in unseen if v not in self.parents and (v.name, v.lag) not in problem.barred]
+        level = math.exp(self._log_alpha)
+        return test.condition(self._target, self.parents, free).jointly(free, level) if free else ()
+
+    def _further(self, fitted: Conditioned, level: float) -> Variables:
+        """Return the lags of a source that pass, among those that are no candidates yet."""
+        problem = self._problem
+        if problem.lags.near == problem.lags.every:
+            return ()
+        barred = problem.barred | {(v.name, v.lag) for v in self._free}
+        proposed = fitted.further(problem.sources, problem.lags.every, barred)
+        for candidate in proposed:
+            # A window is tested whole, with the lags that were candidates already.
+            known = [v for v in self._free if v.name == candidate[0].name and v not in self.parents]
+            whole = tuple(sorted([*known, *candidate], key=lambda one: one.lag))
+            (evidence,) = fitted.score([whole])
+            if self._test.adjusted(evidence, self._all_shares) <= math.log(level):
+                self._admit(candidate)
+                return evidence.lags
+        return ()
+
     def _forward(self) -> None:
         test, problem, parents = self._test, self._problem, self.parents
         alpha, among = math.exp(self._log_alpha), len(self._candidates)
         loose = alpha * min(test.slack, max(among, 1))
-        others = [v for v in problem.candidates if v.name != self._own]
+        together = problem.together
+        others = [v for v in together if v.name != self._own]
         parents += test.condition(self._target, parents).jointly(others, loose)
-        while left := [
-            c for one in self._candidates if (c := tuple(v for v in one if v not in parents))
-        ]:
+        self._admit(parents)
+        while True:
+            left = [c for one in self._candidates if (c := tuple(v for v in one if v not in parents))]
             fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
             self.evidence = {}
-            for some in fitted.shortlists(left):
+            for some in fitted.shortlists(left) if left else ():
                 self.evidence |= zip(some, fitted.score(some), strict=True)
                 best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
-                if test.adjusted(best, among) <= math.log(loose):
+                if test.adjusted(best, among * best.share) <= math.log(loose):
                     found = list(best.lags)
                     break
-            if not found and (
-                pair := fitted.pair(problem.candidates + problem.required, PAIRS_SHARE * alpha)
-            ):
+            found = found or list(self._further(fitted, alpha))
+            paired = list(dict.fromkeys([*together, *parents]))
+            if not found and (pair := fitted.pair(paired, PAIRS_SHARE * alpha)):
+                self._admit(pair)
                 self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
                 found = [variable for variable in dict.fromkeys(pair) if variable not in parents]
             if not found:
                 self._scored_with = set(parents)
                 return
             parents += found
-        self.evidence = {}
 
     def _decide_candidates(self) -> dict[Candidate, Evidence]:
         """Drop, swap and recall until each parent passes given the others, and no other does."""
@@ -102,11 +142,10 @@ class Selection:
             recalled.add(best := max(passing, key=lambda c: self.evidence[c].strength))
             self.parents += self.evidence[best].lags
 
-    def _decide_lags(self, found: dict[Candidate, Evidence]) -> None:
+    def _decide_lags(self, found: dict[Candidate, Evidence], own: Variables) -> None:
         """Drop each further lag of a source that fails Bonferroni's bound over all lags."""
         for candidate, evidence in found.items():
-            own = candidate[:SHORT_LAG] if self._is_own(candidate) else ()
-            lags = [*evidence.lags, *own] or candidate[:1]
+            lags = [*evidence.lags, *(v for v in own if v in candidate)] or candidate[:1]
             self.parents += [v for v in dict.fromkeys(lags) if v not in self.parents]
             log_p = self._test.adjusted(evidence, self._among(candidate, found))
             self.log_p |= dict.fromkeys(candidate, log_p)
@@ -114,7 +153,7 @@ class Selection:
         def is_one_of_several(lag: Candidate) -> bool:
             return sum(parent.name == lag[0].name for parent in self.parents) > 1
 
-        among = max(len(self._problem.candidates), 1)
+        among = max(len(self._candidates), 1)
         lags_held = [(v,) for c in found if len(c) > 1 for v in c if v in self.parents]
         doubtful = list(filter(is_one_of_several, lags_held))
         for lag, evidence in self._prune(doubtful, lambda *_: among, is_one_of_several)[0].items():
@@ -134,20 +173,26 @@ class Selection:
         def log_p(candidate: Candidate) -> float:
             return self._test.adjusted(found[candidate], among(candidate, held))
 
+        stale = list(held)
         while True:
-            for c in held:
-                if c not in found or log_p(c) > _OVERWHELMING * self._log_alpha:
-                    found[c] = self._without(c).score([c])[0]
             failing = [
                 c
                 for c in held
-                if log_p(c) > self._log_alpha and not required & set(c) and may_go(c)
+                if c in found and log_p(c) > self._log_alpha and not required & set(c) and may_go(c)
             ]
-            if not failing:
+            # A drop seldom weakens the others, so only the weakest is tested again before the next.
+            weakest = min(failing, key=lambda c: found[c].strength, default=None)
+            if weakest is not None and weakest not in stale:
+                held.remove(weakest)
+                self.parents[:] = [parent for parent in self.parents if parent not in weakest]
+                dropped[weakest] = found.pop(weakest)
+                stale = [c for c in held if log_p(c) > _OVERWHELMING * self._log_alpha]
+            elif stale:
+                for c in [weakest] if weakest else list(stale):
+                    found[c] = self._without(c).score([c])[0]
+                    stale.remove(c)
+            else:
                 return found, dropped
-            held.remove(weakest := min(failing, key=lambda c: found[c].strength))
-            self.parents[:] = [parent for parent in self.parents if parent not in weakest]
-            dropped[weakest] = found.pop(weakest)
 
     def _is_own(self, candidate: Candidate) -> bool:
         """Whether it is all of the target's past, which is then always tested."""
@@ -172,7 +217,7 @@ class Selection:
     def _swap(self, found: Collection[Candidate], swapped: set[LaggedVariable]) -> bool:
         """Replace one parent by a rival that fits better, if any has one."""
         names = {parent.name for parent in self.parents} | {self._own}
-        free = [v for v in self._problem.candidates if v.name not in names and v not in swapped]
+        free = [v for v in self._free if v.name not in names and v not in swapped]
         for candidate in found if self._test.by_source else ():
             kept = tuple(variable for variable in candidate if variable in self.parents)
             fixed = any(v in self._problem.required or v in self._partners for v in kept)

@@ -74,3 +74,10 @@ def seed_of(rng: Any) -> int:
 def unit_name(nats: float) -> str:
     """Name the unit that holds so many nats."""
     return {1.0: "nats", math.log(2): "bits"}.get(nats, f"base-{math.exp(nats):g} units")
+
+
+def is_auto(name: str, value: Any) -> bool:
+    """Whether an option that takes a whole number is "auto"."""
+    if isinstance(value, str) and value != "auto":
+        raise TypeError(f'{name} must be a whole number or "auto", not {value!r}')
+    return isinstance(value, str)
