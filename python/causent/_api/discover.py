@@ -15,25 +15,33 @@ from .._independence.base import LaggedVariable
 from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS
 from .._results.network import Network
-from .._search.candidates import Driver, chosen_links, chosen_names, problems_for
+from .._search.candidates import Driver, Links, chosen_links, chosen_names, problems_for
 from .._search.lags import Lags, asked_lags, planned
-from .._support.checks import choice, log_of_base, real, seed_of, unit_name, whole
-from .._support.errors import InputError, Option
-from .._support.executor import distribute
+from .._support.checks import choice, flag, log_of_base, real, seed_of, unit_name
+from .._support.errors import InputError, Option, warn
 from .._support.files import PathLike
 from .._support.limits import AUTO_LAGS, LEAST_ALPHA
-from .._support.progress import progress_bar
 from .._support.threads import count_workers, spread
 from ..estimators import Estimator, default_for, named
 from .call import dataset_for
-from .checkpoint import Checkpoint, fingerprint, fingerprint_links, fingerprint_targets, settings
+from .checkpoint import (
+    Checkpoint,
+    Steps,
+    fingerprint,
+    fingerprint_links,
+    fingerprint_targets,
+    made_with_one_lag,
+    settings,
+)
 from .job import Found, Job
+from .stages import Outcome, Stages
 
 
 def discover(
     data: Any,
     *,
     max_lag: int | str = "auto",
+    same_time: bool = False,
     estimator: Estimator | str | None = None,
     alpha: float = 0.05,
     threshold: float | None = None,
@@ -61,8 +69,12 @@ def discover(
     data : array_like or data frame
         Shape (time, variables), or (time, nodes, d) for nodes with vector states. A date column
         or index is the time axis, and its absent steps count as missing rows.
-    max_lag : int
-        The candidates are all variables at lags 1 to `max_lag`.
+    max_lag : int or "auto"
+        The candidates are all variables at lags 1 to `max_lag`. ``"auto"`` reaches as far as the
+        data show dependence: up to 60, and to a quarter of a short series or trial. Under
+        `threshold` it means 1.
+    same_time : bool
+        Adds the links at lag 0, with a direction where the data settle it.
     estimator : Estimator or str, optional
         Gives the links' values, in place of the model that found them. `Gaussian` also makes the
         test linear. Other methods and `threshold` default to `Discrete` where every column holds
@@ -74,16 +86,17 @@ def discover(
     base : float or "e"
         2 gives bits.
     lags : int or list of int, optional
-        The candidate lags, in place of 1 to `max_lag`. A link at lag 0 has no inferred direction.
+        The candidate lags, in place of 1 to `max_lag`. Lag 0 among them is `same_time`.
     cond : array_like or list of array_like, optional
         Known drivers. They are conditioned on at lag 0 and at every candidate lag, and never
-        reported.
+        reported. Under ``"auto"``, their longer lags count where the data show them.
     method : str
         The test, as in `Estimate.statistical_test`.
     targets : name or list of names, optional
         Search for the parents of these alone.
     require, forbid : list of (source, target) or (source, target, lag)
-        Links to keep whatever the test says, or never to consider. With no lag, at every lag.
+        Links to keep whatever the test says, or never to consider. With no lag, at every lag;
+        but under ``"auto"``, `require` keeps lag 1. At lag 0, either fixes a direction.
     time : name, list of names or array_like, optional
         The column, index level or dimension that holds the time; the parts of a date, the year
         first; or one time a row. The rows are sorted by it. By default, dates are the time.
@@ -111,7 +124,7 @@ def discover(
     Examples
     --------
     >>> x, e = np.random.default_rng(0).normal(size=(2, 500))
-    >>> network = ce.discover({"x": x, "y": np.roll(x, 2) ** 2 + e}, max_lag=3, rng=0)
+    >>> network = ce.discover({"x": x, "y": np.roll(x, 2) ** 2 + e})
     >>> [(link.source, link.target, link.lag) for link in network.links]
     [('x', 'y', 2)]
     """
@@ -131,16 +144,25 @@ def discover(
     frame, chosen = read("data", data, time, trials), named(estimator)
     frames = [frame, *read_all("cond", cond, frame.rows, time, trials)]
     asked = asked_lags(max_lag, lags, frame.rows)
+    dated = checkpoint is not None and made_with_one_lag(checkpoint)
+    if asked is None and (threshold is not None or dated):
+        asked = [1]
+    now = [0] * (flag("same_time", same_time) or 0 in (asked or ()))
+    if asked is not None:
+        asked = [lag for lag in asked if lag]
     options = RowOptions(time, trials, where, nan_policy)
-    dataset = dataset_for(frames, options, max(1, asked[-1]) if asked else AUTO_LAGS, chosen)
-    plan = planned(asked, dataset.timeline, lags is None)
-    lags = plan.every
+    dataset = dataset_for(frames, options, AUTO_LAGS if asked is None else max([1, *asked]), chosen)
     require_one_row_a_step(dataset)
+    if threshold is not None:  # the paper's search takes lag 0 as it does any other
+        plan = Lags.alike(now + (asked or []))
+    else:
+        plan = planned(asked, dataset.timeline, lags is None, by_survey=method == "auto")
+    staged, every = bool(now) and threshold is None, sorted({*now, *plan.every})
 
     names = list(dataset.tables[0].variables)
     wanted = names if targets is None else chosen_names("targets", targets, names)
-    required = chosen_links("require", require, names, lags)
-    forbidden = chosen_links("forbid", forbid, names, lags)
+    required = chosen_links("require", require, names, every, [*now, 1] if plan.auto else every)
+    forbidden = chosen_links("forbid", forbid, names, every, every)
     if clash := required & forbidden:
         text = f" both hold the link {clash.pop()}"
         raise InputError(Option("require"), " and ", Option("forbid"), text)
@@ -148,18 +170,15 @@ def discover(
     for name in {end for link in required for end in link[:2]} - set(variables):
         text = f" holds a link of {name!r}, which is constant or only counts time; leave it out"
         raise InputError(Option("require"), text)
-    drivers = dataset.tables[1:]
     columns = [column for some in variables.values() for column in some]
-    candidates = len(columns) * len(plan.near)
-    threads = count_workers(workers, dataset.rows * candidates if executor is None else 0)
-    given = [column for driver in drivers for column in driver.columns]
+    drivers = [column for table in dataset.tables[1:] for column in table.columns]
     job = Job(
         names=names,
         variables=columns,
-        drivers=given,
+        drivers=drivers,
         timeline=dataset.timeline,
         lags=plan,
-        estimator=chosen or default_for(columns + given),
+        estimator=chosen or default_for(columns + drivers),
         estimator_named=chosen is not None,
         problems={},
         method=method,
@@ -167,25 +186,33 @@ def discover(
         threshold=threshold,
         nats=nats,
         seed=seed,
+        required=_at_the_same_time(required, names),
+        forbidden=_at_the_same_time(forbidden, names),
     )
-    pool = [LaggedVariable(name, 0, tuple(variables[name])) for name in variables]
-    known = [LaggedVariable(Driver(i), 0, (column,)) for i, column in enumerate(given)]
-    aims = [LaggedVariable(name, 0, variables[name]) for name in wanted if name in variables]
-    problems = problems_for(aims, pool, known, plan, required, forbidden, job.encoded)
+    pool = [LaggedVariable(name, 0, tuple(some)) for name, some in variables.items()]
+    problems = problems_for(
+        [one for one in pool if staged or one.name in wanted],  # an order needs every model
+        pool,
+        [LaggedVariable(Driver(i), 0, (column,)) for i, column in enumerate(drivers)],
+        plan,
+        {link for link in required if link[2] in plan.every},
+        forbidden,
+        job.encoded,
+    )
     job.problems = {names.index(problem.target.name): problem for problem in problems}
+    job.required = {pair for pair in job.required if set(pair) <= set(job.problems)}
     fewest = min(problems, key=lambda problem: problem.n_samples, default=None)
     if fewest is not None:
-        dataset.warn_of_lost_rows(fewest.n_samples, fewest.target.columns[0].name)
+        dataset.warn_of_lost_rows(fewest.n_samples, fewest.target.columns[0].name, plan.depth)
 
-    found: dict[Hashable, Found] = {}
-    kept = None
+    kept = Steps()
     if checkpoint is not None:
         call = {
             "data": fingerprint(dataset),
             "where": fingerprint_targets(dataset.timeline),
             "names": list(map(str, names)),
             "targets": list(map(names.index, wanted)),
-            "lags": lags,
+            "lags": [*now, "auto"] if plan.auto else every,
             "estimator": settings(job.estimator),
             "method": method,
             "alpha": job.alpha,
@@ -195,29 +222,59 @@ def discover(
             "forbid": fingerprint_links(forbidden, names),
         }
         kept = Checkpoint(checkpoint, names, call, job.seed, adopt=rng is None)
-        job.seed, found = kept.seed, dict(kept.found)
+        job.seed = kept.seed
 
-    left = [place for place in job.problems if names[place] not in found]
-    if job.by_default_test and left:
-        # Each series' time terms are found once, on all the threads.
+    work = dataset.rows * len(columns) * len(plan.near) if executor is None else 0
+    threads = count_workers(workers, work)
+    if threshold is None:  # each series' time terms are found once, on all the threads
         spread(
             lambda c, _: job.recording[c].features, columns, len(columns), threads, lambda *_: None
         )
+    if job.by_default_test:
         warn_of_time_alone(job.recording, lagged(columns, 0))
-    with progress_bar(progress, len(job.problems), len(found), "target") as advance:
+    stages = Stages(job, kept, threads, executor, progress)
+    outcome = stages.with_same_time() if staged else stages.lagged()
+    rows = fewest.n_samples if fewest else 0, dataset.rows
+    return _network(job, outcome, set(wanted), bool(now), *rows)
 
-        def done(place: int, result: Found) -> None:
-            found[names[place]] = result
-            if kept is not None:
-                kept.keep(names[place], result)
-            advance()
 
-        if executor is None:
-            spread(job, left, len(left), threads, done)
-        else:
-            distribute(executor, job, left, threads, done)
-    results = [found.get(name, Found([], np.full(len(names), np.nan))) for name in names]
-    ordered = [link for result in results for link in result.links]
+def _at_the_same_time(links: Links, names: list[Hashable]) -> set[tuple[int, int]]:
+    return {(names.index(source), names.index(target)) for source, target, lag in links if not lag}
+
+
+def _network(
+    job: Job, outcome: Outcome, wanted: set[Hashable], same_time: bool, used: int, given: int
+) -> Network:
+    names, none = job.names, Found([], np.full(len(job.names), np.nan))
+    results = [
+        outcome.found.get(i, none) if name in wanted else none for i, name in enumerate(names)
+    ]
+    links = [link for result in results for link in result.links]
+    beyond = [(lag, source, i) for i, one in enumerate(results) for source, lag in one.beyond]
+    if beyond:
+        lag, source, target = max(beyond)
+        warn(
+            f"{names[source]!r} tells of {names[target]!r} at lag {lag}, beyond ",
+            Option("max_lag", job.lags.every[-1]),
+            ", so links may be missing, and others may stand in for them; raise it, or leave it out",
+        )
+    lags = job.lags.every
+    if job.lags.auto:
+        lags = lags[: max([1, *(link.lag for link in links)])]
+    chosen = {
+        "lags": sorted({*[0] * same_time, *lags}),
+        "max_lag": max([0, *lags]),
+        "lag_limit": job.lags.every[-1] if job.lags.auto else None,
+        "same_time": same_time,
+        "alpha": job.alpha if job.threshold is None else None,
+        "threshold": job.threshold,
+        "method": job.method,
+        "estimator": repr(job.estimator)
+        if job.estimator_named or not job.by_default_test
+        else None,
+    }
+    shared = outcome.shared and [
+        (names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted
+    ]
     scores = np.column_stack([result.scores for result in results])
-    used = fewest.n_samples if fewest else 0
-    return Network(names, ordered, unit_name(nats), job.seed, used, dataset.rows, scores)
+    return Network(names, links, unit_name(job.nats), job.seed, used, given, scores, shared, chosen)

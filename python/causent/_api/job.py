@@ -2,8 +2,8 @@
 
 import math
 import sys
-from collections.abc import Hashable
-from dataclasses import dataclass, fields
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,18 +12,22 @@ import numpy as np
 from .._core import Workers
 from .._data.columns import Column
 from .._data.timeline import Timeline
-from .._independence.base import Candidate, Evidence, LaggedVariable, Test
+from .._independence.base import Candidate, Evidence, LaggedVariable, Test, Variables, columns_of
 from .._independence.estimates import Estimates, ThresholdTest
 from .._independence.lag_prior import LagPrior, count_links
 from .._independence.residual import NetworkTest
+from .._independence.sharing import Shocks, shocks_of
 from .._independence.surrogate import SurrogateTest
 from .._model.factors import Factors, find_factors
 from .._model.series import Recording
-from .._model.tuning import SHORT_LAG, UNFORESEEN
+from .._model.tuning import SAME_TIME_SHARE, SHORT_LAG, UNFORESEEN
 from .._results.network import Link
 from .._search.candidates import Driver, Problem
+from .._search.equations import Node
 from .._search.lags import Lags
-from .._search.selection import Selection
+from .._search.ordering import Pair, Tie
+from .._search.same_time import Group, ties_of
+from .._search.selection import Selection, plainly_beyond
 from .._support.arrays import Array
 from ..estimators import Estimator, Gaussian
 from ..estimators.sample import Encoded
@@ -34,11 +38,16 @@ class Found(NamedTuple):
 
     links: list[Link]
     scores: Array
+    drivers: Sequence[tuple[int, int]] = ()  # the places and lags of known drivers that it took
+    beyond: Sequence[tuple[int, int]] = ()  # those of sources that tell of it past the last lag
+
+
+Lagged = Mapping[int, Found]  # by the places of the targets
 
 
 @dataclass
 class Job:
-    """Called with a target's place among the variables, it searches for that target's parents."""
+    """Each public method is a step of the search. A variable is known by its place."""
 
     names: list[Hashable]
     variables: list[Column]
@@ -53,6 +62,8 @@ class Job:
     threshold: float | None
     nats: float
     seed: int
+    required: set[Pair]  # at the same time
+    forbidden: set[Pair]
 
     @cached_property
     def encoded(self) -> Encoded:
@@ -60,19 +71,24 @@ class Job:
 
     @cached_property
     def recording(self) -> Recording:
-        return Recording(self.variables + self.drivers, self.timeline, self.lags.depth)
+        return Recording(self.variables + self.drivers, self.timeline, self._short)
 
     @cached_property
     def factors(self) -> Factors:
-        return find_factors(self.recording, self.variables, self._factor_lags)
+        return find_factors(self.recording, self.variables, self._short)
 
     @cached_property
-    def counts(self) -> Array:
-        return count_links([self.recording[c] for c in self.variables], self.lags.every)
+    def _counts(self) -> Array | None:
+        series = [self.recording[column] for column in self.variables]
+        return count_links(series, self.lags.every) if len(self.lags.every) > 1 else None
 
     @property
-    def _factor_lags(self) -> int:
+    def _short(self) -> int:
         return min(max([1, *self.lags.every]), SHORT_LAG)
+
+    @property
+    def _linear(self) -> bool:
+        return isinstance(self.estimator, Gaussian)
 
     @property
     def by_default_test(self) -> bool:
@@ -82,44 +98,157 @@ class Job:
         """Leave behind what is derived from the columns: it is many times their size."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def __call__(self, place: int, workers: Workers) -> Found:
+    def __call__(self, step: tuple[Any, ...], workers: Workers) -> Any:
+        """Run a step, given as a method's name and its arguments."""
+        return getattr(self, step[0])(*step[1:], workers)
+
+    def search(self, place: int, workers: Workers) -> Found:
+        """Find a target's lagged parents."""
+        return self._search(self.problems[place], workers)
+
+    def shocks(self, place: int, found: Found, workers: Workers) -> Shocks | None:
         problem = self.problems[place]
-        target = [problem.target]
-        estimates = Estimates(self.encoded, problem.rows, workers, problem.known)
-        test = self._test(place, estimates, workers)
+        fit = self._model(problem, workers).fit([problem.target], self._parents(place, found))
+        return None if fit is None else shocks_of(fit)
+
+    def order(self, group: Group, found: Lagged, workers: Workers) -> list[Tie]:
+        """Find the same-time links in a group. Only variables of one measured column are ordered."""
+        nodes = {}
+        for place in group.members:
+            problem, parents = self.problems[place], self._parents(place, found[place])
+            model, (column, *more) = self._model(problem, workers), problem.target.columns
+            fit = model.fit([problem.target], parents)
+            if fit is not None and not more and not self.recording[column].discrete:
+                nodes[place] = Node(problem.target, parents, model.drivers, fit.rows)
+        return ties_of(group, self.recording, nodes, self.required, self.forbidden, self._linear)
+
+    def finish(self, place: int, ties: Sequence[Tie], found: Lagged, workers: Workers) -> Found:
+        """Search again beside a target's same-time parents, and then test each of its ties."""
+        problem, result = self.problems[place], found[place]
+        sources = {tie: self.problems[tie.source].target for tie in ties}
+        if causes := [sources[tie] for tie in ties if tie.causal]:
+            result = self._search(
+                replace(problem, known=columns_of(causes) + problem.known), workers
+            )
+        given = self._parents(place, result)
+        for tie in (
+            tie for tie in ties if not tie.causal
+        ):  # what is left of the source is its shock
+            given += [sources[tie]._replace(lag=1), *self._parents(tie.source, found[tie.source])]
+        deepest = max([1, *(lag for _, lag in columns_of(given) + problem.known)])
+        problem, links = self._at([deepest], problem), []
+        test = self._test(problem, workers, LagPrior([0]))
+        among = max(len(self.problems) - 1, 1) / SAME_TIME_SHARE
+        for tie, source in sources.items():
+            others = [v for v in dict.fromkeys([*given, *sources.values()]) if v != source]
+            (evidence,) = test.condition([problem.target], others, [source]).score([(source,)])
+            log_p = test.adjusted(evidence, among)
+            if log_p <= math.log(self.alpha) or tie[:2] in self.required:
+                value = self._value(test, problem, source, others, workers)
+                links.append(
+                    replace(self._link(problem, source, value, log_p), directed=tie.directed)
+                )
+        return result._replace(links=result.links + links)
+
+    def _search(self, problem: Problem, workers: Workers) -> Found:
+        taken = list[LaggedVariable]()
+        if self.lags.auto and not self.by_default_test:
+            # Surrogates for every lag would take too long, so the default test chooses the lags.
+            model = self._model(problem, workers)
+            chosen = Selection(model, problem, self.alpha * UNFORESEEN).run().parents
+            taken = [parent for parent in chosen if isinstance(parent.name, Driver)]
+            problem = replace(problem, known=problem.known + columns_of(taken))
+            problem = self._at({1, *(p.lag for p in chosen if p not in taken)}, problem)
+        test, target = self._test(problem, workers), [problem.target]
         selection = Selection(test, problem, self.alpha).run(backward=self.threshold is None)
-        parents = selection.parents
-
-        def others(parent: LaggedVariable) -> list[LaggedVariable]:
-            return [other for other in parents if other != parent]
-
+        parents, estimates = selection.parents, self._estimates(problem, workers)
         if self.threshold is not None:
             values = {p: estimates.value(target, p, parents[:i]) for i, p in enumerate(parents)}
-        elif isinstance(test, NetworkTest) and not self.estimator_named:
-            values = {p: test.value(target, p, others(p)) for p in parents}
-            values = dict(sorted(values.items(), key=lambda item: -item[1][0]))
         else:
-            ranked = estimates.ranked(target, parents)
-            values = {p: estimates.value(target, p, others(p)) for p in ranked}
-        p_values = {p: max(math.exp(v), sys.float_info.min) for p, v in selection.log_p.items()}
-        links = [
-            Link(p.name, problem.target.name, p.lag, value / self.nats, p_values.get(p), rows)
-            for p, (value, rows) in values.items()
-            if not isinstance(p.name, Driver)
-        ]
-        return Found(links, self._scores(selection.evidence))
+            values = {
+                p: self._value(test, problem, p, [v for v in parents if v != p], workers)
+                for p in parents
+                if not isinstance(p.name, Driver)
+            }
+            ranked: Iterable[LaggedVariable] = sorted(values, key=lambda p: -values[p][0])
+            if self.estimator_named or not self.by_default_test:
+                ranked = estimates.ranked(target, list(values))
+            values = {p: values[p] for p in ranked}
+        beyond: Variables = ()
+        if self.lags.beyond:
+            model = test if isinstance(test, NetworkTest) else self._model(problem, workers)
+            beyond = plainly_beyond(model, problem, parents)
+        return Found(
+            [self._link(problem, p, value, selection.log_p.get(p)) for p, value in values.items()],
+            self._scores(selection.evidence),
+            [(p.name.place, p.lag) for p in taken + parents if isinstance(p.name, Driver)],
+            [(self.names.index(v.name), v.lag) for v in beyond],
+        )
 
-    def _test(self, place: int, estimates: Estimates, workers: Workers) -> Test:
-        problem = self.problems[place]
+    def _at(self, lags: Iterable[int], problem: Problem) -> Problem:
+        """Return the problem with only these lags, on the rows that have them all."""
+        plan = Lags.alike(sorted(lags))
+        deepest = max(
+            [plan.depth, *(lag for _, lag in problem.known + columns_of(problem.required))]
+        )
+        sources = [source for source in problem.sources if not isinstance(source.name, Driver)]
+        rows = self.timeline.rows([deepest + self.estimator.lookback])
+        return replace(problem, sources=sources, lags=plan, rows=rows)
+
+    def _parents(self, place: int, found: Found) -> list[LaggedVariable]:
+        sources = {source.name: source for source in self.problems[place].sources}
+        named = [(link.source, link.lag) for link in found.links if link.lag]
+        named += [(Driver(driver), lag) for driver, lag in found.drivers]
+        return [sources[name]._replace(lag=lag) for name, lag in named]
+
+    def _estimates(self, problem: Problem, workers: Workers) -> Estimates:
+        return Estimates(self.encoded, problem.rows, workers, problem.known)
+
+    def _model(
+        self, problem: Problem, workers: Workers, prior: LagPrior | None = None
+    ) -> NetworkTest:
+        lags, far = self.lags, UNFORESEEN if self.lags.auto else 1
+        prior = prior or LagPrior(
+            lags.every or [1], lags.beyond, far, problem.target.name, self._counts
+        )
+        test = NetworkTest(self.recording, problem.rows, self._linear, prior, workers)
+        return test.prepare([problem.target], problem.known, self.factors, self._short + 1)
+
+    def _test(self, problem: Problem, workers: Workers, prior: LagPrior | None = None) -> Test:
         if self.threshold is not None:
-            return ThresholdTest(estimates, self.threshold * self.nats)
-        if self.method != "auto":
-            count, rng = max(199, int(5 / self.alpha)), np.random.default_rng([self.seed, place])
-            return SurrogateTest(estimates, self.method, count, rng)
-        prior = LagPrior(self.lags.every, self.lags.beyond, UNFORESEEN if self.lags.auto else 1, problem.target.name, self.counts)
-        linear = isinstance(self.estimator, Gaussian)
-        test = NetworkTest(self.recording, problem.rows, linear, prior, workers)
-        return test.prepare([problem.target], problem.known, self.factors, self._factor_lags + 1)
+            return ThresholdTest(self._estimates(problem, workers), self.threshold * self.nats)
+        if self.method == "auto":
+            return self._model(problem, workers, prior)
+        rng = np.random.default_rng([self.seed, self.names.index(problem.target.name)])
+        count = max(199, int(5 / self.alpha))
+        return SurrogateTest(self._estimates(problem, workers), self.method, count, rng)
+
+    def _value(
+        self,
+        test: Test,
+        problem: Problem,
+        link: LaggedVariable,
+        others: Variables,
+        workers: Workers,
+    ) -> tuple[float, int]:
+        modelled = isinstance(test, NetworkTest) and not self.estimator_named
+        judge = (
+            test
+            if isinstance(test, NetworkTest) and modelled
+            else self._estimates(problem, workers)
+        )
+        return judge.value([problem.target], link, others)
+
+    def _link(
+        self,
+        problem: Problem,
+        source: LaggedVariable,
+        value: tuple[float, int],
+        log_p: float | None,
+    ) -> Link:
+        p_value = None if log_p is None else max(math.exp(log_p), sys.float_info.min)
+        ends = source.name, problem.target.name
+        return Link(*ends, source.lag, value[0] / self.nats, p_value, value[1], source.lag > 0)
 
     def _scores(self, evidence: dict[Candidate, Evidence]) -> Array:
         """Return -log10 p for each source. Lags that were tested apart get Bonferroni's bound."""

@@ -65,10 +65,10 @@ class Dataset:
             self.tables.append(Table(frame.name, variables, columns))
         self.columns = [column for table in self.tables for column in table.columns]
 
-    def warn_of_lost_rows(self, used: int, subject: str) -> None:
+    def warn_of_lost_rows(self, used: int, subject: str, span: int | None = None) -> None:
         """Warn if over half of the rows asked for are lost, besides the very first past."""
         asked = self.rows if self.axes.where is None else int(self.axes.where.sum())
-        if 2 * (used + self._span) < asked:
+        if 2 * (used + (self._span if span is None else span)) < asked:
             warn(
                 f"only {used} of {asked} rows are usable for {subject}: the pasts of the others "
                 "reach a gap in time, a missing value or the start of a trial. Shorten the lags, "

@@ -23,7 +23,12 @@ class SearchScorer(Scorer):
     """`refit` adds a variable to the conditions."""
 
     def __init__(
-        self, fit: Fit, own: bool, prior: LagPrior, allowance: float, refit: Callable[[LaggedVariable], Fit | None]
+        self,
+        fit: Fit,
+        own: bool,
+        prior: LagPrior,
+        allowance: float,
+        refit: Callable[[LaggedVariable], Fit | None],
     ) -> None:
         super().__init__(fit, own, prior, allowance, whole_past=not own and not fit.linear)
         self._refit = refit

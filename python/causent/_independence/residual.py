@@ -28,7 +28,9 @@ class ResidualTest(Test):
 
     by_source = True
 
-    def __init__(self, recording: Recording, rows: Rows, linear: bool, prior: LagPrior, workers: Workers) -> None:
+    def __init__(
+        self, recording: Recording, rows: Rows, linear: bool, prior: LagPrior, workers: Workers
+    ) -> None:
         self._recording, self._rows, self._linear = recording, listed(rows), linear
         self._prior, self._workers, self.slack = prior, workers, SLACK
         self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
@@ -96,7 +98,13 @@ class NetworkTest(ResidualTest):
 
     def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
         allowance = 0 if own else self._allowance
-        return SearchScorer(fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, more]))
+        return SearchScorer(
+            fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, more])
+        )
+
+    @property
+    def drivers(self) -> list[LaggedColumn]:
+        return self._known + self._hidden
 
     def unseen(self, target: Variables, lags: Sequence[int]) -> Variables:
         order = max(self._recording[column].order for column in target[0].columns)

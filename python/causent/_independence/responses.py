@@ -40,7 +40,7 @@ class Responses:
 
         self.values = axes[live] * math.sqrt(self._freedom)
         self.of_shape = (np.arange(len(live)) >= len(fit.means))[live]
-        self._floors = floors[[*order, *sized]][live] / variances
+        self.floors = floors[[*order, *sized]][live] / variances
         self._squares = self.values**2 / self._kept
         self._expected = None
         if not fit.linear and not fit.continuous and live.any():
@@ -118,7 +118,7 @@ class Responses:
         for i, denominator, share in self._filters:  # Bartlett's formula for the long-run variance
             filtered = scipy.signal.lfilter([1], denominator, axes)
             memory[:, i] = np.maximum(share * np.einsum("ij,ij->i", filtered, filtered), 1)
-        variances = np.maximum(np.maximum(classical, sandwich), 0) * memory + self._floors
+        variances = np.maximum(np.maximum(classical, sandwich), 0) * memory + self.floors
         if self._corrected is not None:  # a sum counts as far as it holds with and without
             other = axes @ self._corrected.T
             sums = np.clip(sums, np.minimum(other, 0), np.maximum(other, 0))
@@ -129,7 +129,7 @@ class Responses:
         if self._expected is not None:
             firsts = np.s_[:: features.shape[1], 0]
             plain = sums[firsts] / np.sqrt(memory[firsts])
-            counted = _deviances(features[:, 0], plain, self._expected, self._floors[0])
+            counted = _deviances(features[:, 0], plain, self._expected, self.floors[0])
             scores[firsts] = np.maximum(scores[firsts], counted)
         return np.asarray(scores.reshape(*features.shape[:2], len(self.values)))
 

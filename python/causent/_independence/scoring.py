@@ -54,7 +54,9 @@ class Scorer(Conditioned):
     With `whole_past`, a candidate's hypothesis is of all of its source's past.
     """
 
-    def __init__(self, fit: Fit, own: bool, prior: LagPrior, allowance: float = 0, whole_past: bool = False) -> None:
+    def __init__(
+        self, fit: Fit, own: bool, prior: LagPrior, allowance: float = 0, whole_past: bool = False
+    ) -> None:
         self._prior, self._depth = prior, fit.recording.timeline.depth[fit.rows]
         self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
         self._own, self._responses = own, Responses(fit, own)

@@ -52,7 +52,10 @@ def _windows(scores: Array, weights: Array, free: Array) -> list[tuple[float, sl
     mean = np.maximum(np.cumsum(scores**2)[ends - 1] / ends, 1)
     evidence = np.maximum(np.cumsum(scores)[ends - 1] ** 2 / ends, ends * (mean - 1 - np.log(mean)))
     evidence = evidence / 2 + np.log(np.diff(np.cumsum(weights)[ends - 1], prepend=0)) - MARGIN
-    return [(e if free[:end].any() else -np.inf, slice(end)) for e, end in zip(evidence, ends, strict=True)]
+    return [
+        (e if free[:end].any() else -np.inf, slice(end))
+        for e, end in zip(evidence, ends, strict=True)
+    ]
 
 
 def _scores(fit: Fit, responses: Responses, sources: Variables, lags: Sequence[int]) -> list[Array]:
@@ -62,7 +65,9 @@ def _scores(fit: Fit, responses: Responses, sources: Variables, lags: Sequence[i
     """
     timeline, values = fit.recording.timeline, responses.weigh(responses.values)
     if not fit.linear:
-        partners = [at(fit.recording[c].shapes[0], fit.rows, lag) for c, lag in fit.curved[:_PARTNERS]]
+        partners = [
+            at(fit.recording[c].shapes[0], fit.rows, lag) for c, lag in fit.curved[:_PARTNERS]
+        ]
         values = np.vstack([values, *(values[0] * partner for partner in partners)])
     # The responses are moved, and not the sources, which are many more.
     padded = np.zeros((len(values), timeline.length + lags[-1]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import asdict, dataclass, field, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Link:
     source, target : hashable
         Names of variables.
     lag : int
-        At lag 0 the link is a dependence: its direction is not inferred.
+        0 is the same time step.
     value : float
         The causation entropy given the target's other parents; under `threshold`, given the
         parents chosen before it. It is from the model that found the link, unless an estimator
@@ -39,6 +39,8 @@ class Link:
         Allows for all of the target's candidates. None under `threshold`.
     n_samples : int
         The rows behind `value`.
+    directed : bool
+        False for a link at lag 0 whose direction the data do not settle. It is listed both ways.
     """
 
     source: Hashable
@@ -47,6 +49,7 @@ class Link:
     value: float
     p_value: float | None
     n_samples: int
+    directed: bool = True
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +71,12 @@ class Network:
     scores : ndarray or None
         ``scores[source, target]`` is -log10 p of the source's whole past, given the target's other
         parents. NaN where the pair was not tested; None if unknown.
+    shared : list of tuple, or None
+        The pairs that move together at the same time, beyond what the directed links explain.
+        None under `threshold`, or if unknown.
+    settings : dict or None
+        What was searched. ``"lags"`` and ``"max_lag"`` are as given, or as far as the links
+        reach; then ``"lag_limit"`` is the longest that was tried. The other keys are options.
     """
 
     names: list[Hashable]
@@ -77,6 +86,8 @@ class Network:
     n_samples: int | None = field(default=None, compare=False)
     n_rows: int | None = field(default=None, compare=False)
     scores: Array | None = field(default=None, compare=False)
+    shared: list[tuple[Hashable, Hashable]] | None = field(default=None, compare=False)
+    settings: dict[str, Any] | None = field(default=None, compare=False)
 
     @property
     def p_values(self) -> Array | None:
@@ -122,8 +133,8 @@ class Network:
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the network in `ax`, or in a new figure sized to it. Needs matplotlib.
 
-        An arrow's colour gives its lag, and its width its value. A self link is a loop, and a
-        link at lag 0 a dashed line with no head.
+        An arrow's colour gives its lag, and its width its value. A self link is a loop. A link
+        at lag 0 is dashed, and has a head if it has a direction.
         """
         from .._plots.network import draw
 
@@ -136,7 +147,9 @@ class Network:
         rows = [("source", "target", "lag", self.unit, "p-value")]
         for link in self.links:
             p = "-" if link.p_value is None else f"{link.p_value:.2g}"
-            rows.append((str(link.source), str(link.target), str(link.lag), f"{link.value:.3f}", p))
+            rows.append(
+                (str(link.source), str(link.target), tables.lag_of(link), f"{link.value:.3f}", p)
+            )
         lines = [f"Network of {len(self.names)} variables and {len(self.links)} links"]
         if self.links:
             lines.append(as_table(rows, 2))

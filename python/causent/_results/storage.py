@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.checks import real, whole
+from .._support.checks import flag, real, whole
 from .._support.files import PathLike, document, opened
 from .network import Link, Network
 
-_VERSION = 1
+_VERSION = 2
 
 
 def to_json(network: Network) -> str:
@@ -22,6 +22,8 @@ def to_json(network: Network) -> str:
         "n_samples": network.n_samples,
         "n_rows": network.n_rows,
         "scores": None if network.scores is None else list(map(score_fields, network.scores)),
+        "shared": network.shared and [_plain(pair) for pair in network.shared],
+        "settings": network.settings,
         "links": [link_fields(link) for link in network.links],
     }
     return document("network", _VERSION, fields)
@@ -40,8 +42,11 @@ def load(path: PathLike) -> Network:
         scores = fields.get("scores")
         if scores is not None:
             scores = np.array(scores, float).reshape(len(names), len(names))
+        shared, settings = fields.get("shared"), fields.get("settings")
+        shared = shared and [(_name(a), _name(b)) for a, b in shared]
+        unit, seed = str(fields["unit"]), whole("seed", fields["seed"], 0)
         return Network(
-            names, links, str(fields["unit"]), whole("seed", fields["seed"], 0), used, given, scores
+            names, links, unit, seed, used, given, scores, shared, settings and dict(settings)
         )
 
 
@@ -57,6 +62,7 @@ def link_fields(link: Link) -> dict[str, Any]:
         "value": link.value if math.isfinite(link.value) else str(link.value),
         "p_value": link.p_value,
         "n_samples": link.n_samples,
+        "directed": link.directed,
     }
 
 
@@ -68,6 +74,7 @@ def link_of(fields: dict[str, Any]) -> Link:
         float(fields["value"]),
         None if fields["p_value"] is None else real("p_value", fields["p_value"], 0, 1),
         whole("n_samples", fields["n_samples"], 0),
+        flag("directed", fields.get("directed", fields["lag"] > 0)),
     )
 
 

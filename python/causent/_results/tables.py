@@ -11,7 +11,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from .estimate import Estimate
-    from .network import Network
+    from .network import Link, Network
     from .pairwise import Pairwise
     from .significance import StatisticalTest
 
@@ -21,7 +21,7 @@ _MOST_SHOWN = 60
 def of_network(network: Network) -> str:
     links = network.links
     rows = [
-        (k.source, k.target, k.lag, f"{k.value:.3f}", _chance(k.p_value), k.n_samples)
+        (k.source, k.target, lag_of(k), f"{k.value:.3f}", _chance(k.p_value), k.n_samples)
         for k in links[:_MOST_SHOWN]
     ]
     notes = _cut(len(links), "first") + notes_on(network)
@@ -30,11 +30,25 @@ def of_network(network: Network) -> str:
     return _table(title, head, rows, 2, notes)
 
 
+def lag_of(link: Link) -> str:
+    return f"{link.lag}" if link.directed else f"{link.lag}*"
+
+
 def notes_on(network: Network) -> list[str]:
     """Return what a reader must know beside the links."""
     notes, used, given = [], network.n_samples, network.n_rows
-    if any(link.lag == 0 for link in network.links):
-        notes.append("A link at lag 0 is a dependence: its direction is not inferred.")
+    settings = network.settings or {}
+    if not all(link.directed for link in network.links):
+        notes.append("* The data do not settle this link's direction.")
+    if limit := settings.get("lag_limit"):
+        notes.append(f"Lags: up to {settings['max_lag']}, chosen from 1 to {limit}.")
+    if network.shared and not settings.get("same_time"):
+        pairs = [f"{a} and {b}" for a, b in network.shared[:3]]
+        more = len(network.shared) - len(pairs)
+        notes.append(
+            f"Moving together within a step: {'; '.join(pairs + [f'{more} more'] * bool(more))}. "
+            "For those links, pass same_time=True."
+        )
     if used and given and used < 0.95 * given:
         notes.append(f"Rows used: {used} of {given}, for the target with the fewest.")
     return notes

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from .._data.embedding import LaggedColumn, complete, least_to_search
@@ -74,8 +75,7 @@ def problems_for(
         room = encoded.timeline.given // ROWS_A_COLUMN // max(len(columns_of(drivers)), 1)
         given = given[: min(lags.depth + 1, max(room, 2))]
     known = columns_of([driver._replace(lag=lag) for driver in drivers for lag in given])
-    depth = max(lags.depth, given[-1] if drivers else 0)
-    rows = encoded.timeline.rows([depth + encoded.estimator.lookback])
+    rows_with = cache(lambda depth: encoded.timeline.rows([depth + encoded.estimator.lookback]))
     problems, shortfalls, sources = [], [], variables + (drivers if lags.auto else [])
     for target in targets:
         fixed = [
@@ -87,13 +87,12 @@ def problems_for(
         barred = {(s, lag) for s, name, lag in required | forbidden if name == target.name}
         barred |= {(target.name, 0), *((d.name, lag) for d in drivers for lag in given)}
         terms = columns_of([target, target._replace(lag=1), *fixed]) + known
-        deepest = max(lag for _, lag in terms) + encoded.estimator.lookback
-        own = rows if deepest <= depth else encoded.timeline.rows([max(deepest, depth + encoded.estimator.lookback)])
-        usable = len(complete(terms, own))
+        rows = rows_with(max(lags.depth, *(lag for _, lag in terms)))
+        usable = len(complete(terms, rows))
         least = max(least_to_search(len(terms)), encoded.estimator.least_rows(len(terms) + 1))
         if usable >= least:
             problems.append(
-                Problem(target, sources, lags, frozenset(barred), fixed, known, own, usable)
+                Problem(target, sources, lags, frozenset(barred), fixed, known, rows, usable)
             )
         else:
             shortfalls.append(
@@ -120,8 +119,10 @@ def chosen_names(option: str, chosen: Any, names: list[Hashable]) -> list[Hashab
     return [name for name in names if name in listed]
 
 
-def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]) -> Links:
-    """Return the (source, target, lag) that an option names."""
+def chosen_links(
+    option: str, links: Any, names: list[Hashable], lags: list[int], implied: list[int]
+) -> Links:
+    """Return the (source, target, lag) that an option names. No lag stands for the `implied`."""
     found = set()
     for link in () if links is None else links:
         if not isinstance(link, tuple | list) or len(link) not in (2, 3):
@@ -132,9 +133,15 @@ def chosen_links(option: str, links: Any, names: list[Hashable], lags: list[int]
         source, target, *lag = link
         chosen_names(option, [source, target], names)
         if lag and lag[0] not in lags:
-            text = f" holds {link!r}, but the candidate lags are {lags}; raise "
-            raise InputError(Option(option), text, Option("max_lag"))
-        found |= {(source, target, one) for one in lag or lags if one or source != target}
+            shown = lags if len(lags) < 10 else f"[{lags[0]}, ..., {lags[-1]}]"
+            text = f" holds {link!r}, but the candidate lags are {shown}; "
+            remedy = (
+                ("pass ", Option("same_time", True))
+                if lag[0] == 0
+                else ("raise ", Option("max_lag"))
+            )
+            raise InputError(Option(option), text, *remedy)
+        found |= {(source, target, one) for one in lag or implied if one or source != target}
         if source == target and list(lag or lags) == [0]:
             text = f" holds {link!r}, but a variable is no parent of itself at lag 0"
             raise InputError(Option(option), text)

@@ -69,11 +69,11 @@ def reach(timeline: Timeline) -> int:
     return affordable(timeline, 1 / 4)
 
 
-def planned(asked: list[int] | None, timeline: Timeline, open_ended: bool) -> Lags:
-    """Return the lags of the default test. If `open_ended`, those beyond them get a look too."""
+def planned(asked: list[int] | None, timeline: Timeline, open_ended: bool, by_survey: bool) -> Lags:
+    """Return the lags of a test. If `open_ended`, those beyond them get a look too."""
     every = list(range(1, reach(timeline) + 1)) if asked is None else asked
     beyond = range(every[-1] + 1, reach(timeline) + 1) if open_ended else range(0)
-    if asked is not None and len(every) <= SHORT_LAG:
+    if asked is not None and (len(every) <= SHORT_LAG or not by_survey):
         return Lags.alike(every, beyond=beyond)
     near = every[:SHORT_LAG]
     depth = int(np.clip(affordable(timeline, 1 / 20), near[0], near[-1]))

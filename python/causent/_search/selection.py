@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test, Variables
 from .._model.tuning import OWN_SHARE, PAIRS_SHARE
+from .._support.limits import LEAST_ALPHA
 from .candidates import Problem
 
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
@@ -63,7 +64,9 @@ class Selection:
         """Return those that matter, of the ones that the test conditions on by itself."""
         problem, test = self._problem, self._test
         unseen = test.unseen(self._target, problem.lags.every)
-        free = [v for v in unseen if v not in self.parents and (v.name, v.lag) not in problem.barred]
+        free = [
+            v for v in unseen if v not in self.parents and (v.name, v.lag) not in problem.barred
+        ]
         level = math.exp(self._log_alpha)
         return test.condition(self._target, self.parents, free).jointly(free, level) if free else ()
 
@@ -93,7 +96,9 @@ class Selection:
         parents += test.condition(self._target, parents).jointly(others, loose)
         self._admit(parents)
         while True:
-            left = [c for one in self._candidates if (c := tuple(v for v in one if v not in parents))]
+            left = [
+                c for one in self._candidates if (c := tuple(v for v in one if v not in parents))
+            ]
             fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
             self.evidence = {}
             for some in fitted.shortlists(left) if left else ():
@@ -230,3 +235,20 @@ class Selection:
                 swapped |= {kept[0], rival}
                 return True
         return False
+
+
+def plainly_beyond(test: Test, problem: Problem, parents: Variables) -> Variables:
+    """Return a lag past the last at which another variable tells of the target, if one is plain."""
+    sources = [
+        source
+        for source in problem.sources
+        if source.name != problem.target.name
+        and (source.name, problem.lags.every[-1]) not in problem.barred
+    ]
+    fitted = test.condition([problem.target], parents)
+    for evidence in fitted.score(
+        fitted.further(sources, problem.lags.beyond, ()) if sources else ()
+    ):
+        if test.adjusted(evidence, len(sources)) <= math.log(LEAST_ALPHA):
+            return evidence.lags[:1]
+    return ()
