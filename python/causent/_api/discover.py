@@ -256,7 +256,7 @@ def _network(
         warn(
             f"{names[source]!r} tells of {names[target]!r} at lag {lag}, beyond ",
             Option("max_lag", job.lags.every[-1]),
-            ", so links may be missing, and others may stand in for them; raise it, or leave it out",
+            ", so links may be missing and others stand in for them; raise it, or leave it out",
         )
     lags = job.lags.every
     if job.lags.auto:
@@ -273,8 +273,8 @@ def _network(
         if job.estimator_named or not job.by_default_test
         else None,
     }
-    shared = outcome.shared and [
-        (names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted
-    ]
+    shared = None
+    if outcome.shared is not None:
+        shared = [(names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted]
     scores = np.column_stack([result.scores for result in results])
     return Network(names, links, unit_name(job.nats), job.seed, used, given, scores, shared, chosen)

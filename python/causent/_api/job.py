@@ -112,7 +112,7 @@ class Job:
         return None if fit is None else shocks_of(fit)
 
     def order(self, group: Group, found: Lagged, workers: Workers) -> list[Tie]:
-        """Find the same-time links in a group. Only variables of one measured column are ordered."""
+        """Find a group's same-time links. Only variables of one continuous column get an order."""
         nodes = {}
         for place in group.members:
             problem, parents = self.problems[place], self._parents(place, found[place])

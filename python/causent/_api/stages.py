@@ -1,7 +1,7 @@
 """A search from first to last: the lags of each target, and then what acts within one step."""
 
 import math
-from collections.abc import Hashable, Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     """Each target's links, and the pairs of places that move together beyond them."""
 
     found: dict[int, Found]
-    shared: list[list[int]] | None
+    shared: Array | None
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Stages:
         found = self._search(self.kept.finished)
         if self.job.threshold is not None:
             return Outcome(found, None)
-        return Outcome(found, np.argwhere(self._shared(self._dependence(found)[0])).tolist())
+        return Outcome(found, np.argwhere(self._shared(self._dependence(found)[0])))
 
     def with_same_time(self) -> Outcome:
         job, lagged = self.job, self._search(self.kept.lagged)
@@ -79,7 +79,7 @@ class Stages:
         }
         # Two variables move together through arrows if they have an ancestor in common.
         reaches = np.isfinite(scipy.sparse.csgraph.shortest_path(arrows, unweighted=True))
-        return Outcome(found, np.argwhere(self._shared(alone) & ~(reaches.T @ reaches)).tolist())
+        return Outcome(found, np.argwhere(self._shared(alone) & ~(reaches.T @ reaches)))
 
     def _ranked(self, links: list[Link]) -> list[Link]:
         return sorted(links, key=lambda k: -k.value) if any(k.lag == 0 for k in links) else links
@@ -96,7 +96,7 @@ class Stages:
         tables = np.full((2, len(job.names), len(job.names)), np.nan)
         if len(places) > 1:
             with serial_blas():
-                tables[:, *np.ix_(places, places)] = dependence([shocks[k] for k in places])
+                tables[np.ix_([0, 1], places, places)] = dependence([shocks[k] for k in places])
             tables[:, places, places] = np.nan
         return tables[0], tables[1]
 
@@ -106,13 +106,13 @@ class Stages:
         return np.triu(log_p <= math.log(self.job.alpha / pairs), 1)
 
     def _run(
-        self, steps: Mapping[int, tuple[Hashable, ...]], done: MutableMapping[int, Any], unit: str
+        self, steps: Mapping[int, tuple[Any, ...]], done: MutableMapping[int, Any], unit: str
     ) -> dict[int, Any]:
         keys = {id(step): key for key, step in steps.items()}
         left = [step for key, step in steps.items() if key not in done]
         with progress_bar(self.progress, len(steps), len(steps) - len(left), unit) as advance:
 
-            def keep(step: tuple[Hashable, ...], result: Any) -> None:
+            def keep(step: tuple[Any, ...], result: Any) -> None:
                 done[keys[id(step)]] = result
                 self.kept.write()
                 advance()

@@ -49,9 +49,8 @@ def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
         """Return Bonferroni's bound over the counted scores of each variable."""
         largest = np.maximum.reduceat((scores * counted).max(axis=0), firsts[:-1])
         tests = np.add.reduceat(counted.sum(axis=0), firsts[:-1])
-        return np.minimum(
-            log_chi_square(largest, np.minimum(tests, 1)) + np.log(np.maximum(tests, 1)), 0
-        )
+        log_p = log_chi_square(largest, np.minimum(tests, 1)) + np.log(np.maximum(tests, 1))
+        return np.asarray(np.minimum(log_p, 0))
 
     partial = _partial_scores(table[is_mean])
     for i, one in enumerate(shocks):

@@ -23,7 +23,7 @@ def proposals(
     lags: Sequence[int],
     barred: Collection[tuple[Hashable, int]],
 ) -> Iterator[Candidate]:
-    """Yield each source's likeliest lag with its neighbours, or a window of lags; the best first."""
+    """Yield each source's likeliest lag and its neighbours, or a window of lags; best first."""
     found = []
     for source, scores in zip(sources, _scores(fit, responses, sources, lags), strict=True):
         weights = prior.at(source.name, lags)

@@ -47,6 +47,11 @@ class Series:
         return len(self._counts)
 
     @property
+    def unscaled(self) -> Array:
+        """The values as they were recorded, at unit variance."""
+        return self._filled(unit(self.column.values[self.rows].astype(float))[:, 0])
+
+    @property
     def discrete(self) -> bool:
         return self.column.labels or self.levels <= FEATURES
 
@@ -157,7 +162,7 @@ class Series:
     def energies(self) -> Array:
         """The mean squares of its innovations, and then of each feature."""
         tables = self.innovations[None], self.features
-        return np.concatenate([np.einsum("ij,ij->i", one, one) for one in tables]) / len(self.rows)
+        return np.concatenate([np.einsum("ij,ij->i", one, one) / len(self.rows) for one in tables])
 
     @lazy
     def wanders(self) -> bool:
@@ -226,6 +231,11 @@ class Recording:
     def __contains__(self, column: Column) -> bool:
         """Whether a column was recorded, and is no estimate of a hidden driver."""
         return column in self._columns
+
+    def derived(self, values: Array) -> Series:
+        """Return the series of some values that were not recorded, and have no time axis."""
+        column = Column("a derived series", values, (values.min(), values.max()))
+        return Series(column, Timeline(len(values), np.zeros(1, np.intp)), self)
 
     @lazy
     def switches(self) -> Array:

@@ -4,8 +4,10 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from .._model.tuning import MARGIN
-from .equations import NOISE, VALUE, Equation, Equations, Offer
+from .equations import SHOCK, VALUE, Equation, Equations, Offer
 
 Pair = tuple[int, int]  # source, target
 
@@ -48,13 +50,14 @@ class Ordering:
         """Whether a link beats both a shared shock and its reverse."""
         if (source, target) in self._required or (target, source) in self._forbidden:
             return True
-        order, best = self.order, self._nats(self.order)
-        link = self._equation(target, order)
-        offers, kept = self._offers(target, order)
-        if (
-            self._equations.solve(target, offers - {(source, VALUE)}, kept).nats
-            < link.nats + MARGIN
-        ):
+        # Where nothing drives the source, a reverse must undo all of the target's past.
+        plain = self._equations.is_driven(target) and not self._equations.is_driven(source)
+        order, (offers, kept) = self.order, self._offers(target, self.order)
+        link, shock = (
+            self._equations.solve(target, some, kept)
+            for some in (offers, offers - {(source, VALUE)})
+        )
+        if not self._beats([link], [shock], plain):
             return False
         # A reverse may fit only if the links that lead up to it turn too.
         above = {target}
@@ -71,9 +74,20 @@ class Ordering:
         ]
         near = {source, target, *self._neighbours[source], *self._neighbours[target]}
         rivals = (self._improved(start, near, (target, source)) for start in starts)
-        if not all(self._nats(rival) >= best + MARGIN for rival in rivals):
-            return False
-        return CHECK(self, source, target)
+        return all(
+            self._beats(*([self._equation(i, o) for i in order] for o in (order, rival)), plain)
+            for rival in rivals
+        )
+
+    def _beats(self, ours: list[Equation], theirs: list[Equation], plain: bool = False) -> bool:
+        """Whether the lead is clear. Unless `plain`, it must rest on no few rows, as of a flood."""
+        lead, parts = 0.0, np.zeros(1)
+        for one, other in zip(ours, theirs, strict=True):
+            if one is not other:
+                lead += other.nats - one.nats
+                parts = parts + self._equations.jackknife(other) - self._equations.jackknife(one)
+        excess = 0 if plain else (len(parts) - 1) * parts.var() - 2 * lead  # over a true model's
+        return lead >= MARGIN and lead**2 >= 2 * MARGIN * excess
 
     def _offers(self, i: int, order: list[int]) -> tuple[frozenset[Offer], frozenset[Offer]]:
         earlier = set(order[: order.index(i)]).intersection(self._neighbours[i])
@@ -81,7 +95,7 @@ class Ordering:
             (k, kind)
             for k in earlier
             if (k, i) not in self._forbidden and (i, k) not in self._required
-            for kind in (VALUE, NOISE)[: 1 if (i, k) in self._forbidden else 2]
+            for kind in (VALUE, SHOCK)[: 1 if (i, k) in self._forbidden else 2]
         )
         return offers, frozenset((k, VALUE) for k, j in self._required if j == i)
 
@@ -109,7 +123,3 @@ class Ordering:
                     if nats < least:
                         order, least, moved = trial, nats - 1e-6, True
         return order
-
-
-def CHECK(self, source, target):
-    return True
