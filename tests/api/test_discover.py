@@ -107,7 +107,7 @@ def test_lag_zero_is_a_dependence_without_direction():
     x, e = np.random.default_rng(0).normal(size=(2, 500))
     network = ce.discover(np.c_[x, x + e], lags=[0, 1], rng=0)
     assert triples(network) == {(0, 1, 0), (1, 0, 0)}
-    assert "direction is not inferred" in repr(network)
+    assert "do not settle this link's direction" in repr(network)
 
 
 @pytest.mark.parametrize("threshold", [None, 0.05])
@@ -169,7 +169,10 @@ def test_synchronised_columns_warn():
     [
         ({"max_lag": 0}, ValueError, "max_lag must be at least 1, not 0"),
         ({"max_lag": 600}, ValueError, "max_lag=600 .* 600 rows"),
-        ({"max_lag": 595}, ValueError, "only 5 of 600 rows"),
+        ({"lags": 595}, ValueError, "only 5 of 600 rows"),
+        ({"max_lag": "all"}, TypeError, 'whole number or "auto"'),
+        ({"same_time": "yes"}, TypeError, "same_time"),
+        ({"require": [("a", "b", 0)]}, ValueError, "pass same_time=True"),
         ({"max_lag": 1.5}, TypeError, "max_lag must be a whole number"),
         ({"max_lag": 2, "lags": [1]}, ValueError, "only one"),
         ({"lags": []}, ValueError, "lags must hold"),
@@ -180,7 +183,7 @@ def test_synchronised_columns_warn():
         ({"method": "trials"}, ValueError, "needs several"),
         ({"targets": ["z"]}, ValueError, "targets names 'z'"),
         ({"require": ("a", "b")}, TypeError, r"list of \(source, target\)"),
-        ({"require": [("a", "b", 3)]}, ValueError, "raise max_lag"),
+        ({"require": [("a", "b", 61)]}, ValueError, "raise max_lag"),
         ({"require": [("a", "b")], "forbid": [("a", "b")]}, ValueError, "both hold"),
         ({"workers": 0}, ValueError, "workers"),
         ({"rng": "seed"}, TypeError, "rng"),

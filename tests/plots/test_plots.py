@@ -95,7 +95,14 @@ def test_a_link_at_lag_0_is_one_line_with_no_head():
     ax = network("ab", [("a", "b", 0, 0.2), ("b", "a", 0, 0.2)]).plot()
     ((line,),) = arrows(ax).values()
     assert isinstance(line.get_arrowstyle(), ArrowStyle.Curve)
-    assert "lag 0, no direction" in key(ax)
+    assert "lag 0; no head, no direction" in key(ax)
+
+
+def test_a_settled_link_at_lag_0_has_a_head():
+    ax = ce.Network(["a", "b"], [ce.Link("a", "b", 0, 0.2, 0.01, 100)], "nats", 0).plot()
+    ((line,),) = arrows(ax).values()
+    assert isinstance(line.get_arrowstyle(), ArrowStyle.CurveFilledB)
+    assert "lag 0" in key(ax)
 
 
 def test_self_links_are_nested_loops():
@@ -256,9 +263,9 @@ def test_network_table():
     assert cells(net) == [
         ["source", "target", "lag", "nats", "p-value", "samples"],
         [*AWKWARD[:2], "2", "0.250", "-", "100"],
-        [*AWKWARD[2:], "0", "0.500", "-", "100"],
+        [*AWKWARD[2:], "0*", "0.500", "-", "100"],
     ]
-    assert "direction is not inferred" in net._repr_html_()
+    assert "do not settle" in net._repr_html_()
     texts = ElementTree.fromstring(net._repr_html_()).itertext()
     assert all(text == "$" or "$" not in text for text in texts)
 

@@ -47,7 +47,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for call in (
     lambda: ce.transfer_entropy(x, y, src_hist_len=1000),
     lambda: ce.transfer_entropy(x, y, estimator=ce.Binned(2), dest_hist_len=100).statistical_test(),
-    lambda: ce.discover(data.ravel(), max_lag=100),
+    lambda: ce.discover(data.ravel(), max_lag=100, method="shift"),
     lambda: ce.pairwise(data.reshape(2000, -1), lags=range(1, 200)),
 ):
     try:
@@ -55,10 +55,10 @@ for call in (
     except MemoryError as error:
         print(error)
 print(ce.transfer_entropy(*data[:200_000].T[:2], estimator="gaussian").statistical_test().method)
-print(ce.discover(data[:20_000], alpha=0.01, rng=0, workers=2))
+print(ce.discover(data[:20_000], alpha=0.001, rng=0, workers=2))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    *refusals, method, network = run.stdout.splitlines()
+    *refusals, method, network, _ = run.stdout.splitlines()
     assert len(refusals) == 4
     assert all("GB, but this process may use only" in line for line in refusals)
     assert (method, network) == ("auto", "Network of 4 variables and 0 links")

@@ -9,12 +9,13 @@ import numpy as np
 from .._data.dataset import RowOptions
 from .._data.frames import Frame
 from .._results.estimate import Estimate
+from .._search.histories import Past
 from .._support.checks import whole
 from .._support.limits import MOST_LAGS
 from ..estimators import Estimator
 from .call import Call, Pasts
 
-_NOW = range(1)
+_NOW = Past()
 
 
 def entropy(
@@ -67,7 +68,7 @@ def entropy(
 def entropy_rate(
     x: Any,
     *,
-    hist_len: int = 1,
+    hist_len: int | str = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
     time: Any = None,
@@ -76,7 +77,9 @@ def entropy_rate(
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
-    """H(X[t] | the `hist_len` values before it). The other parameters are `entropy`'s.
+    """H(X[t] | the `hist_len` values before it).
+
+    `hist_len` may be ``"auto"``. The other parameters are `entropy`'s.
 
     Examples
     --------
@@ -85,7 +88,7 @@ def entropy_rate(
     """
     call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
     x = call.read("x", x)
-    return call.entropy("entropy rate", [(x, _NOW)], [(x, _past("hist_len", hist_len))])
+    return call.entropy("entropy rate", [(x, _NOW)], [(x, call.past("hist_len", hist_len))])
 
 
 def mutual_information(
@@ -121,7 +124,7 @@ def mutual_information(
 def active_information(
     x: Any,
     *,
-    hist_len: int = 1,
+    hist_len: int | str = 1,
     estimator: Estimator | str | None = None,
     base: float | str = math.e,
     time: Any = None,
@@ -130,7 +133,9 @@ def active_information(
     nan_policy: str = "raise",
     workers: int | None = None,
 ) -> Estimate:
-    """I(X[t]; the `hist_len` values before it). The other parameters are `mutual_information`'s.
+    """I(X[t]; the `hist_len` values before it).
+
+    `hist_len` may be ``"auto"``. The other parameters are `mutual_information`'s.
 
     Examples
     --------
@@ -138,7 +143,7 @@ def active_information(
     active information = 1 bits (Discrete, 16 samples)
     """
     call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
-    x, past = call.read("x", x), _past("hist_len", hist_len)
+    x, past = call.read("x", x), call.past("hist_len", hist_len)
     return call.information("active information", [(x, past)], [(x, _NOW)], [])
 
 
@@ -147,10 +152,10 @@ def transfer_entropy(
     dest: Any,
     *,
     cond: Any = None,
-    src_hist_len: int = 1,
-    dest_hist_len: int = 1,
+    src_hist_len: int | str = 1,
+    dest_hist_len: int | str = 1,
     cond_hist_len: int | Sequence[int] = 1,
-    prop_time: int = 0,
+    prop_time: int | str = 0,
     cond_prop_time: int | Sequence[int] = 0,
     step_size: int = 1,
     estimator: Estimator | str | None = None,
@@ -172,12 +177,14 @@ def transfer_entropy(
         Time runs down axis 0. Each may have several columns.
     cond : array_like or list of array_like, optional
         Further series whose pasts are conditioned on.
-    src_hist_len, dest_hist_len : int
-        History lengths.
+    src_hist_len, dest_hist_len : int or "auto"
+        History lengths. ``"auto"`` is the shortest that holds every lag which tells of `dest`, up
+        to 24. `Estimate.settings` has the choice, and the test allows for it.
     cond_hist_len, cond_prop_time : int or list of int
         One number, or one for each series in `cond`.
-    prop_time : int
-        Extra delay of the source, in rows. -1 is the same time step.
+    prop_time : int or "auto"
+        Extra delay of the source, in rows. -1 is the same time step. ``"auto"`` looks as far as
+        `discover` does.
     step_size : int
         Rows between a history's elements.
     estimator, base, time, trials, where, nan_policy, workers
@@ -191,9 +198,9 @@ def transfer_entropy(
     """
     call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
     source, dest = call.read("source", source), call.read("dest", dest)
-    past = _past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
+    past = call.past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
     given = _pasts(call.read_all(cond), cond_hist_len, cond_prop_time, step_size)
-    given.insert(0, (dest, _past("dest_hist_len", dest_hist_len, step_size)))
+    given.insert(0, (dest, call.past("dest_hist_len", dest_hist_len, step_size)))
     return call.information("transfer entropy", [(source, past)], [(dest, _NOW)], given)
 
 
@@ -202,9 +209,9 @@ def causation_entropy(
     dest: Any,
     *,
     cond: Any = None,
-    src_hist_len: int = 1,
+    src_hist_len: int | str = 1,
     cond_hist_len: int | Sequence[int] = 1,
-    prop_time: int = 0,
+    prop_time: int | str = 0,
     cond_prop_time: int | Sequence[int] = 0,
     step_size: int = 1,
     estimator: Estimator | str | None = None,
@@ -230,16 +237,9 @@ def causation_entropy(
     """
     call = Call(estimator, base, RowOptions(time, trials, where, nan_policy), workers)
     source, dest = call.read("source", source), call.read("dest", dest)
-    past = _past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
+    past = call.past("src_hist_len", src_hist_len, step_size, "prop_time", prop_time)
     given = _pasts(call.read_all(cond), cond_hist_len, cond_prop_time, step_size)
     return call.information("causation entropy", [(source, past)], [(dest, _NOW)], given)
-
-
-def _past(name: str, length: Any, step: Any = 1, delay_name: str = "", delay: Any = 0) -> range:
-    """Return the lags of a history, from the options that give it."""
-    length, step = whole(name, length, 1, MOST_LAGS), whole("step_size", step, 1)
-    first = 1 + whole(delay_name, delay)
-    return range(first, first + length * step, step)
 
 
 def _pasts(frames: Sequence[Frame], lengths: Any, delays: Any, step: Any) -> Pasts:
@@ -256,6 +256,13 @@ def _pasts(frames: Sequence[Frame], lengths: Any, delays: Any, step: Any) -> Pas
         frames, each("cond_hist_len", lengths, 1), each("cond_prop_time", delays), strict=True
     )
     return [
-        (frame, _past("cond_hist_len", length, step, "cond_prop_time", delay))
+        (
+            frame,
+            Past(
+                whole("cond_hist_len", length, 1, MOST_LAGS),
+                1 + whole("cond_prop_time", delay),
+                step,
+            ),
+        )
         for frame, length, delay in settings
     ]

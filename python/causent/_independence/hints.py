@@ -34,6 +34,9 @@ class SearchScorer(Scorer):
         self._refit = refit
         self._is_full = fit.freedom < len(fit.rows) / 3  # more parents would leave no rows to test
 
+    def _has_products(self, candidate: Candidate) -> bool:
+        return len(candidate[0].columns) > 1  # `pair` has those of its lags
+
     def _screen(self, variables: Variables) -> Array:
         """Return a quick score for each variable, with nothing taken out of its features."""
         fit, best = self.fit, np.zeros(len(variables))

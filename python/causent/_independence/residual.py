@@ -82,9 +82,15 @@ class NetworkTest(ResidualTest):
     """
 
     def prepare(
-        self, target: Variables, known: Sequence[LaggedColumn], factors: Factors, lags: int
+        self,
+        target: Variables,
+        known: Sequence[LaggedColumn],
+        factors: Factors,
+        lags: int,
+        own_past: bool = True,
     ) -> "NetworkTest":
         """Set the drivers. Hidden ones count only if their past tells of this target."""
+        self._own_past = own_past
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             self._hidden = lagged(factors.columns, *range(1, lags + 1))
@@ -107,8 +113,11 @@ class NetworkTest(ResidualTest):
         return self._known + self._hidden
 
     def unseen(self, target: Variables, lags: Sequence[int]) -> Variables:
-        order = max(self._recording[column].order for column in target[0].columns)
-        return [target[0]._replace(lag=lag) for lag in lags if lag <= order]
+        return [target[0]._replace(lag=lag) for lag in lags if 0 < lag <= self._order(target)]
+
+    def _order(self, target: Variables) -> int:
+        orders = [self._recording[column].order for column in target[0].columns]
+        return max(1, *orders) if self._own_past else 0
 
     def value(
         self, target: Variables, link: LaggedVariable, others: Variables
@@ -126,8 +135,13 @@ class NetworkTest(ResidualTest):
         self, target: Variables, given: Variables, tested: Variables
     ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
         columns, left_out = target[0].columns, set(columns_of(tested))
-        order = max(self._recording[column].order for column in columns)
-        curved = [*columns_of(given[::-1]), *lagged(columns, 1), *self._known, *self._hidden[:1]]
+        order = self._order(target)
+        curved = [
+            *columns_of(given[::-1]),
+            *lagged(columns, *[1][:order]),
+            *self._known,
+            *self._hidden[:1],
+        ]
         curved = [term for term in dict.fromkeys(curved) if term not in left_out]
         straight = [*lagged(columns, *range(2, order + 1)), *self._hidden]
         return curved, [term for term in straight if term not in left_out and term not in curved]

@@ -3,6 +3,7 @@
 That is Shah and Peters's (2020) test, here on several features of the source. See docs/method.md.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from .._model.series import Series
 from .._model.tuning import (
     FEATURES,
     MARGIN,
+    PAIRS_SHARE,
     ROWS_FOR_CURVES,
     SHARED_SHOCKS,
     STATE,
@@ -81,7 +83,20 @@ class Scorer(Conditioned):
                 singles, lines = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
                 tables = singles.reshape(len(some), width), lines.reshape(len(some), width, rows)
                 found |= zip(some, self._together(some, *tables), strict=True)
-        return [found[candidate] for candidate in candidates]
+        return [self._with_products(one, found[one]) for one in candidates]
+
+    def _has_products(self, candidate: Candidate) -> bool:
+        """Whether its columns are tested in pairs too, since they may matter only together."""
+        return len(columns_of(candidate)) > 1
+
+    def _with_products(self, candidate: Candidate, evidence: Evidence) -> Evidence:
+        if self.fit.linear or not self._has_products(candidate):
+            return evidence
+        product, pair = self.best_product(candidate)
+        both = np.array([evidence.log_p, min(product - math.log(evidence.share), 0)])
+        log_p = float(joined(both, np.array([1 - PAIRS_SHARE, PAIRS_SHARE])))
+        lags = list(dict.fromkeys(pair)) if both[1] < both[0] - MARGIN else evidence.lags
+        return evidence._replace(log_p=log_p, strength=-log_p, lags=lags)
 
     def _singles(self, terms: Sequence[LaggedColumn]) -> tuple[Array, Array]:
         """Return each lagged column's log p-value, and what the conditions leave of it."""
@@ -123,15 +138,17 @@ class Scorer(Conditioned):
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
         for table, (column, lag) in zip(features, terms, strict=True):
             absent = self._depth < lag
-            if column.missing is not None:
-                absent |= at(column.missing, rows, lag)
-            if absent.any():
-                if len(rows) - absent.sum() < least_to_search(len(fit.curved)):
-                    table[:] = 0
-                else:  # that a value is missing tells nothing here
-                    table /= self._responses.weigh(np.ones(len(rows)))
-                    table -= table[:, ~absent].mean(axis=1, keepdims=True)
-                    table[:] = left(table * ~absent)
+            gaps = column.missing is not None and at(column.missing, rows, lag)
+            lost = np.count_nonzero(absent | gaps)
+            if lost and len(rows) - lost < least_to_search(len(fit.curved)):
+                table[:] = 0
+            elif np.any(gaps):  # that a value is missing tells nothing here
+                absent |= gaps
+                table /= self._responses.weigh(np.ones(len(rows)))
+                table -= table[:, ~absent].mean(axis=1, keepdims=True)
+                table[:] = left(table * ~absent)
+            elif lost:
+                table[:, absent] = 0
         return features
 
     def _together(

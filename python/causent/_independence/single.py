@@ -7,7 +7,6 @@ import numpy as np
 from .._core import Workers
 from .._data.embedding import least_to_test, widened
 from .._model.series import Recording
-from .._model.tuning import PAIRS_SHARE
 from .._support.arrays import Array
 from .._support.threads import serial_blas
 from ..estimators import Gaussian
@@ -16,8 +15,6 @@ from .base import LaggedVariable
 from .estimates import Estimates
 from .lag_prior import LagPrior
 from .residual import ResidualTest
-from .scoring import Scorer
-from .statistic import joined
 from .surrogate import SurrogateTest
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
@@ -60,9 +57,5 @@ def run_test(
         for part in (source, target, given)
     )
     with serial_blas():
-        fitted = test.condition(y, z[::-1], x)
-        log_p = fitted.score([x])[0].log_p
-        if isinstance(fitted, Scorer) and len(x) > 1 and not fitted.fit.linear:
-            both = np.array([log_p, fitted.best_product(x)[0]])
-            log_p = float(joined(both, np.array([1 - PAIRS_SHARE, PAIRS_SHARE])))
+        log_p = test.condition(y, z[::-1], x).score([x])[0].log_p
     return abs(log_p) / math.log(10), null

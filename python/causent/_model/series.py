@@ -67,7 +67,7 @@ class Series:
 
     @lazy
     def own_time_terms(self) -> TimeTerms:
-        recorded = self.column in self._others and not self.column.constant
+        recorded = self._others.timed and self.column in self._others and not self.column.constant
         return self._time_terms(np.empty((0, len(self.values)))) if recorded else TimeTerms()
 
     @lazy
@@ -217,9 +217,15 @@ class Series:
 
 
 class Recording:
-    """The series of one call, each made when it is first needed. Lags reach `span` rows."""
+    """The series of one call, each made when it is first needed. Lags reach `span` rows.
 
-    def __init__(self, columns: Sequence[Column], timeline: Timeline, span: int) -> None:
+    Unless `timed`, no series has time terms.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column], timeline: Timeline, span: int, timed: bool = True
+    ) -> None:
+        self.timed = timed
         self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
         self._series: dict[Column, Series] = {}
 

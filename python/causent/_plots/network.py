@@ -105,7 +105,7 @@ class _Picture:
         arrow = FancyArrowPatch(
             _xy(start),
             _xy(end),
-            arrowstyle="-|>,head_length=1,head_width=0.36" if link.lag else "-",
+            arrowstyle="-|>,head_length=1,head_width=0.36" if link.directed else "-",
             connectionstyle=f"arc3,rad={bend:f}",
             mutation_scale=(3.5 if self.crowded else 5.5) + 0.6 * width,
             patchA=self.nodes[link.source],
@@ -171,8 +171,10 @@ class _Picture:
     def draw_legend(self, beside: bool) -> Legend:
         lags = list(self.colours)
         step = -(-len(lags) // MOST_LAG_KEYS) or 1
+        settled = all(link.directed for link in self.network.links)
         keys: dict[str, dict[str, Any]] = {
-            f"lag {lag}" if lag else "lag 0, no direction": self.stroke(lag, 0) | {"linewidth": 1.8}
+            f"lag {lag}" if lag or settled else "lag 0; no head, no direction": self.stroke(lag, 0)
+            | {"linewidth": 1.8}
             for lag in sorted({*lags[::step], *lags[-1:]})
         }
         if self.strongest:
@@ -197,10 +199,10 @@ class _Picture:
 
 
 def _distinct(links: Sequence[Link]) -> list[Link]:
-    """Keep the stronger of a lag-0 dependence that was found from both of its ends."""
+    """Keep one of an undirected link, which is listed both ways."""
     by_ends = {
         (link.source, link.target, link.lag)
-        if link.lag
+        if link.directed
         else frozenset([link.source, link.target]): link
         for link in sorted(links, key=lambda link: link.value)
     }

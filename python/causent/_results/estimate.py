@@ -1,6 +1,7 @@
 """What a measure returns."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,13 @@ from . import tables
 from .significance import StatisticalTest
 
 
+class Choice(NamedTuple):
+    """The histories and the delay; if the source's were chosen, the log p of its whole past."""
+
+    settings: dict[str, int]
+    log_p: float | None
+
+
 class Estimate:
     """An information measure's value, from which local values and tests follow.
 
@@ -29,6 +37,8 @@ class Estimate:
     n_samples : int
         The usable rows.
     estimator : Estimator
+    settings : dict
+        The history lengths and the delay, as given or as chosen, by the names of their options.
 
     Examples
     --------
@@ -46,6 +56,7 @@ class Estimate:
         sample: Sample,
         nats: float,
         workers: int | None,
+        chosen: Choice,
         *,
         testable: bool = True,
     ) -> None:
@@ -55,7 +66,7 @@ class Estimate:
         self.n_samples = len(sample.rows)
         self.estimator: Estimator = sample.estimator
         self._local, self._sample, self._nats, self._workers = local, sample, nats, workers
-        self._testable = testable
+        self.settings, self._log_p, self._testable = chosen.settings, chosen.log_p, testable
 
     def local_vals(self) -> Array:
         """The local value of each usable row, in time order. Their mean is `value`."""
@@ -100,8 +111,10 @@ class Estimate:
         statistic, null = run_test(sample, method, count, generator, workers, recording)
         if method == "auto":
             warn_of_time_alone(recording, sample.source)
+            statistic = statistic if self._log_p is None else abs(self._log_p) / math.log(10)
             return StatisticalTest(statistic, null, method, "unitless score", seed)
-        return StatisticalTest(self.value, null / self._nats, method, self.unit, seed)
+        least = 0 if self._log_p is None else math.exp(self._log_p)
+        return StatisticalTest(self.value, null / self._nats, method, self.unit, seed, least)
 
     def __float__(self) -> float:
         return self.value

@@ -13,7 +13,6 @@ from .._support.arrays import Array
 from .._support.files import PathLike, write_atomically
 from .._support.optional import optional
 from . import tables
-from .tables import as_table
 
 if TYPE_CHECKING:
     import networkx
@@ -144,16 +143,7 @@ class Network:
         return tables.of_network(self)
 
     def __repr__(self) -> str:
-        rows = [("source", "target", "lag", self.unit, "p-value")]
-        for link in self.links:
-            p = "-" if link.p_value is None else f"{link.p_value:.2g}"
-            rows.append(
-                (str(link.source), str(link.target), tables.lag_of(link), f"{link.value:.3f}", p)
-            )
-        lines = [f"Network of {len(self.names)} variables and {len(self.links)} links"]
-        if self.links:
-            lines.append(as_table(rows, 2))
-        return "\n".join(lines + tables.notes_on(self))
+        return tables.network_as_text(self)
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, atomically. Names may be text, numbers or tuples of them."""

@@ -39,13 +39,14 @@ class StatisticalTest:
     method: str
     unit: str
     seed: int
+    _least: float = 0  # surrogates know nothing of a choice among lags, so that test bounds them
 
     @property
     def p_value(self) -> float:
         """Under "auto", continuous; else (1 + #{null >= statistic}) / (1 + n_tests). Never 0."""
         if self.method == "auto":
             return max(10**-self.statistic, sys.float_info.min)
-        return p_value(self.statistic, self.null_distribution)
+        return max(p_value(self.statistic, self.null_distribution), self._least)
 
     @property
     def t_score(self) -> float:

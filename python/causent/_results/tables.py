@@ -16,25 +16,34 @@ if TYPE_CHECKING:
     from .significance import StatisticalTest
 
 _MOST_SHOWN = 60
+_SAME_TIME = "same_time=True"
 
 
 def of_network(network: Network) -> str:
     links = network.links
-    rows = [
-        (k.source, k.target, lag_of(k), f"{k.value:.3f}", _chance(k.p_value), k.n_samples)
-        for k in links[:_MOST_SHOWN]
-    ]
-    notes = _cut(len(links), "first") + notes_on(network)
+    rows = [(*_cells(link), link.n_samples) for link in links[:_MOST_SHOWN]]
+    notes = _cut(len(links), "first") + _notes_on(network, _SAME_TIME)
     head = ("source", "target", "lag", network.unit, "p-value", "samples")
-    title = f"Network of {len(network.names)} variables and {len(links)} links"
-    return _table(title, head, rows, 2, notes)
+    return _table(_title(network), head, rows, 2, notes)
 
 
-def lag_of(link: Link) -> str:
-    return f"{link.lag}" if link.directed else f"{link.lag}*"
+def network_as_text(network: Network, same_time: str = _SAME_TIME) -> str:
+    """`same_time` is how the reader would ask for those links."""
+    rows = [("source", "target", "lag", network.unit, "p-value"), *map(_cells, network.links)]
+    table = [as_table(rows, 2)] if network.links else []
+    return "\n".join([_title(network), *table, *_notes_on(network, same_time)])
 
 
-def notes_on(network: Network) -> list[str]:
+def _title(network: Network) -> str:
+    return f"Network of {len(network.names)} variables and {len(network.links)} links"
+
+
+def _cells(link: Link) -> tuple[str, ...]:
+    lag = f"{link.lag}" if link.directed else f"{link.lag}*"
+    return str(link.source), str(link.target), lag, f"{link.value:.3f}", _chance(link.p_value)
+
+
+def _notes_on(network: Network, same_time: str) -> list[str]:
     """Return what a reader must know beside the links."""
     notes, used, given = [], network.n_samples, network.n_rows
     settings = network.settings or {}
@@ -47,7 +56,7 @@ def notes_on(network: Network) -> list[str]:
         more = len(network.shared) - len(pairs)
         notes.append(
             f"Moving together within a step: {'; '.join(pairs + [f'{more} more'] * bool(more))}. "
-            "For those links, pass same_time=True."
+            f"For those links, pass {same_time}."
         )
     if used and given and used < 0.95 * given:
         notes.append(f"Rows used: {used} of {given}, for the target with the fewest.")

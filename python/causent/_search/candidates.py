@@ -11,7 +11,7 @@ from .._independence.base import LaggedVariable, columns_of
 from .._model.tuning import ROWS_A_COLUMN
 from .._support.errors import InputError, Option, warn
 from ..estimators.sample import Encoded
-from .lags import Lags
+from .lags import Lags, affordable
 
 Links = set[tuple[Hashable, Hashable, int]]
 
@@ -73,7 +73,9 @@ def problems_for(
     given = sorted({0, *lags.every})
     if lags.auto:  # the drivers' other lags are candidates
         room = encoded.timeline.given // ROWS_A_COLUMN // max(len(columns_of(drivers)), 1)
-        given = given[: min(lags.depth + 1, max(room, 2))]
+        given = given[
+            : min(len(lags.near) + 1, affordable(encoded.timeline, 1 / 20) + 1, max(room, 2))
+        ]
     known = columns_of([driver._replace(lag=lag) for driver in drivers for lag in given])
     rows_with = cache(lambda depth: encoded.timeline.rows([depth + encoded.estimator.lookback]))
     problems, shortfalls, sources = [], [], variables + (drivers if lags.auto else [])

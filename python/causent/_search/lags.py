@@ -75,6 +75,4 @@ def planned(asked: list[int] | None, timeline: Timeline, open_ended: bool, by_su
     beyond = range(every[-1] + 1, reach(timeline) + 1) if open_ended else range(0)
     if asked is not None and (len(every) <= SHORT_LAG or not by_survey):
         return Lags.alike(every, beyond=beyond)
-    near = every[:SHORT_LAG]
-    depth = int(np.clip(affordable(timeline, 1 / 20), near[0], near[-1]))
-    return Lags(every, near, depth, asked is None, beyond)
+    return Lags(every, every[:SHORT_LAG], max(every[0], 1), asked is None, beyond)

@@ -74,10 +74,8 @@ class Ordering:
         ]
         near = {source, target, *self._neighbours[source], *self._neighbours[target]}
         rivals = (self._improved(start, near, (target, source)) for start in starts)
-        return all(
-            self._beats(*([self._equation(i, o) for i in order] for o in (order, rival)), plain)
-            for rival in rivals
-        )
+        ours = [self._equation(i, order) for i in order]
+        return all(self._beats(ours, [self._equation(i, o) for i in order], plain) for o in rivals)
 
     def _beats(self, ours: list[Equation], theirs: list[Equation], plain: bool = False) -> bool:
         """Whether the lead is clear. Unless `plain`, it must rest on no few rows, as of a flood."""

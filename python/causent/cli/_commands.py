@@ -27,11 +27,11 @@ MEASURES: dict[str, Any] = {
 }
 ESTIMATOR_OF = {"k": "ksg", "ksg_id": "ksg", "theiler": "ksg", "bins": "binned", "order": "ordinal"}
 HISTORIES = {
-    "src_hist_len": "values of the source's past (default 1)",
-    "dest_hist_len": "values of the destination's past (default 1)",
+    "src_hist_len": "values of the source's past, or auto (default 1)",
+    "dest_hist_len": "values of the destination's past, or auto (default 1)",
     "cond_hist_len": "values of each condition's past (default 1)",
-    "hist_len": "values of the past, for a measure of one series (default 1)",
-    "prop_time": "extra delay of the source: the lag less 1 (default 0)",
+    "hist_len": "values of the past, for a measure of one series, or auto (default 1)",
+    "prop_time": "extra delay of the source: the lag less 1, or auto (default 0)",
     "cond_prop_time": "extra delay of the conditions (default 0)",
     "step_size": "rows between the values of a past (default 1)",
 }
@@ -44,7 +44,7 @@ def flag(option: str) -> str:
 
 def discover(args: Namespace) -> None:
     output = Output(args, ["txt", "json", "csv", "graphml"])
-    options = _given(args, *_SHARED, "max_lag", "lags", "alpha", "threshold", "method")
+    options = _given(args, *_SHARED, "max_lag", "lags", "same_time", "alpha", "threshold", "method")
     estimator, sheet = _estimator(args), Sheet(args)
     data, cond = sheet.frames(sheet.find("columns"), sheet.find("cond"))
     network = ce.discover(
@@ -101,6 +101,9 @@ def measure(args: Namespace) -> None:
         "n_samples": estimate.n_samples,
     }
     text, test = f"{estimate}\n", None
+    if chosen := {k: v for k, v in estimate.settings.items() if getattr(args, k) == "auto"}:
+        record |= chosen
+        text += f"Chosen: {' '.join(f'{flag(k)} {v}' for k, v in chosen.items())}\n"
     if tested and args.n_tests != 0:
         test = estimate.statistical_test(**_given(args, "n_tests", "method"), rng=args.seed)
         count = len(test.null_distribution)

@@ -13,6 +13,7 @@ from typing import Any
 
 from .._results.network import Link, Network
 from .._results.storage import to_json
+from .._results.tables import network_as_text
 from .._support.files import write_atomically
 from .._support.optional import optional
 
@@ -89,7 +90,7 @@ def network_text(network: Network, form: str) -> str:
         return csv_text(header, map(dataclasses.astuple, network.links))
     if form == "graphml":
         return _graphml(network)
-    return f"{network}\n"
+    return network_as_text(network, "--same-time") + "\n"
 
 
 def record_text(record: dict[str, Any], form: str) -> str:

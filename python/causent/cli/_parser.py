@@ -15,7 +15,7 @@ _EXAMPLES = {
         "anticipatory --epsilon 0.3 --alpha 0.5",
     ],
     "discover": [
-        "chain.csv --max-lag 2 --seed 0",
+        "chain.csv --same-time",
         "chain.csv --columns x y --plot network.png",
         "chain.csv --checkpoint run.json -o network.graphml",
     ],
@@ -41,6 +41,15 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
+
+
+def whole_or_auto(text: str) -> int | str:
+    if text != "auto" and not text.removeprefix("-").isdecimal():
+        raise argparse.ArgumentTypeError(f"must be a whole number or auto, not {text!r}")
+    return text if text == "auto" else int(text)
+
+
+_AUTO: dict[str, Any] = _WHOLE | {"type": whole_or_auto}
 
 
 def count(text: str) -> int:
@@ -91,8 +100,9 @@ def _discover(command: argparse.ArgumentParser) -> None:
     add("--targets", **_NAMES, help="search for the parents of these alone")
     add("--cond", **_NAMES, help="known drivers: conditioned on, never reported")
     lags = command.add_mutually_exclusive_group().add_argument
-    lags("--max-lag", **_WHOLE, help="try lags 1 to N (default 1)")
+    lags("--max-lag", **_AUTO, help="try lags 1 to N (default: auto, as far as the data show)")
     lags("--lags", **_WHOLE, nargs="+", help="try these lags")
+    add("--same-time", action="store_true", default=None, help="add the links within one step")
     add("--alpha", **_REAL, help="each target's chance of any false parent (default 0.05)")
     add("--threshold", **_REAL, help="a tolerance in place of the tests")
     for option, effect in {"--require": "keep", "--forbid": "never consider"}.items():
@@ -117,7 +127,7 @@ def _measure(command: argparse.ArgumentParser) -> None:
     add("--dest", "--target", **_NAMES, help="the columns of the second series")
     add("--cond", **_NAMES, help="columns to condition on")
     for option, text in HISTORIES.items():
-        add(flag(option), **_WHOLE, help=text)
+        add(flag(option), **(_AUTO if "auto" in text else _WHOLE), help=text)
     add("--n-tests", type=count, metavar="N", help="surrogates; 0 for no test (default 199)")
     _analysis(command, ["json", "csv"], "the test's null distribution")
 
