@@ -23,7 +23,8 @@ AWKWARD = ["$a$ or $\\b$", "_hidden", "<b>x</b> & y", "50% #1 ^"]
 
 
 def network(names, links, p_value=0.01):
-    return ce.Network(list(names), [ce.Link(*link, p_value, 100) for link in links], "nats", 0)
+    links = [ce.Link(*link, p_value, 100, link[2] > 0) for link in links]
+    return ce.Network(list(names), links, "nats", 0)
 
 
 def tangle(count, name="channel {}"):

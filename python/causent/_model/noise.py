@@ -57,7 +57,7 @@ class Noise:
         return Robust(residual, free, slope)
 
 
-def _log_linear(sizes: Array, projection: Projection) -> Array:
+def log_linear(sizes: Array, projection: Projection) -> Array:
     """Return the log of the expected size, for sizes of mean 1, by Fisher's scoring."""
     fitted = np.zeros(len(sizes))
     for _ in range(_STEPS):
@@ -81,5 +81,5 @@ def _row_weights(fit: Fit, recent: bool) -> Array | None:
     before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
     if len(sizes) * math.log(before / after) <= len(projection.axes) * math.log(len(sizes)):
         return None
-    inverse: Array = 1 / (np.exp(_log_linear(sizes, projection)) + LEAST_SPREAD)
+    inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
     return inverse / math.sqrt(np.mean(inverse**2))

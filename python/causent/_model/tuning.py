@@ -68,6 +68,7 @@ ROWS_FOR_CURVES = 200  # with fewer rows, the straight line takes the other test
 SOURCES_SHARE = 0.7  # of alpha; the rest is for pairs, further lags and the normal approximation
 PAIRS_SHARE = 0.1  # of alpha, for parents that matter only in pairs
 SAME_TIME_SHARE = 0.7  # of alpha again, for the links at lag 0, each of which has two targets
+SPREAD_CREDIT = 0.65  # for a same-time link that moves mean and spread, since its reverse can too
 OWN_SHARE = 0.25  # of a source's, for the target's own past, which is seldom in doubt
 STRAIGHT_PRODUCT = 8  # how much likelier a factor of a product is straight, as by mass action
 TIE = 0.02  # of what a parent explains: fits closer than this differ only by their bases

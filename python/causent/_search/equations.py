@@ -13,16 +13,27 @@ from .._data.embedding import LaggedColumn, complete, lagged
 from .._data.timeline import listed
 from .._independence.base import LaggedVariable, columns_of
 from .._model.fit import at
+from .._model.noise import log_linear
+from .._model.projection import Projection
 from .._model.series import Recording
 from .._model.subsets import best_subset, negentropy
 from .._model.time_terms import TimeTerms
-from .._model.tuning import CALM_SCALES, FEATURES, LEAST_SPREAD, MARGIN, PREDICTED, ROWS_A_COLUMN
+from .._model.tuning import (
+    CALM_SCALES,
+    FEATURES,
+    LEAST_SPREAD,
+    MARGIN,
+    PREDICTED,
+    ROWS_A_COLUMN,
+    SPREAD_CREDIT,
+)
 from .._support.arrays import Array
 from .._support.memory import require_memory
 
 VALUE, SHOCK = "value", "shock"  # what a variable takes from another: a link, or a shared shock
 Offer = tuple[int, str]
 _STRETCHES = 16
+_COARSE = 4  # features that may set a spread
 
 
 class Node(NamedTuple):
@@ -40,6 +51,8 @@ class Equation(NamedTuple):
     table: Array  # the variable itself is the last row
     columns: Array
     slopes: Array
+    log_spread: Array | None = None
+    credit: float = 1.0  # the share that counts, of what that spread saves
 
     def residual(self) -> Array:
         return np.asarray(self.table[-1] - self.slopes @ self.table[self.columns])
@@ -94,11 +107,20 @@ class Equations:
 
     def jackknife(self, equation: Equation) -> Array:
         """Return the nats of its residual, without each stretch of the rows in turn."""
-        residual = equation.residual()
-        stretches = np.array_split(np.arange(len(residual)), _STRETCHES)
-        return np.array([self._nats(np.delete(residual, some)) for some in stretches])
+        stretches = np.array_split(np.arange(len(self.rows)), _STRETCHES)
+        return np.array([self._nats(equation, without) for without in stretches])
 
-    def _nats(self, residual: Array) -> float:
+    def _nats(self, equation: Equation, without: Array | slice = np.s_[:0]) -> float:
+        residual = np.delete(equation.residual(), without)
+        plain = self._entropy(residual)
+        if equation.log_spread is None:
+            return plain
+        logs = np.delete(equation.log_spread, without)
+        return plain + equation.credit * float(
+            self._entropy(residual / np.exp(logs)) + logs.sum() - plain
+        )
+
+    def _entropy(self, residual: Array) -> float:
         count = len(residual)
         normal = count / 2 * math.log(residual.var() + PREDICTED)
         if self._linear:
@@ -137,7 +159,38 @@ class Equations:
         found = Equation(
             costs[best.columns].sum(), taken, table.values, some[best.columns], best.slopes
         )
-        return found._replace(nats=found.nats + self._nats(found.residual()))
+        if not self._linear:
+            found = self._with_spread(
+                found,
+                table,
+                [offer for offer in offers if offer[1] == VALUE],
+            )
+        return found._replace(nats=found.nats + self._nats(found))
+
+    def _with_spread(self, equation: Equation, table: _Table, offers: list[Offer]) -> Equation:
+        """Let sources set the size of the noise, which else would seem to set them."""
+        sizes, count, rows, taken = np.abs(equation.residual()), len(self.rows), [], set[Offer]()
+        sizes /= sizes.mean() + PREDICTED
+        for offer in offers:
+            some = [k for k, one in enumerate(table.offers) if one == offer][:_COARSE]
+            sums = table.values[some] @ (sizes - 1)
+            gram = table.gram[np.ix_(some, some)] + PREDICTED * np.eye(len(some))
+            if sums @ np.linalg.solve(gram, sums) > 2 * count * sizes.var() * (
+                self._cost + len(some)
+            ):
+                rows += some
+                taken.add(offer)
+        if not rows:
+            return equation
+        projection = Projection(count)
+        projection.extend(table.values[rows])
+        nats = equation.nats + len(taken) * self._cost + len(rows)
+        return equation._replace(
+            nats=nats,
+            taken=equation.taken | taken,
+            log_spread=log_linear(sizes, projection),
+            credit=SPREAD_CREDIT if taken <= equation.taken else 1,
+        )
 
     def _past(self, i: int) -> list[LaggedColumn]:
         node = self._nodes[i]

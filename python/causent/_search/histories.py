@@ -67,7 +67,7 @@ def chosen(
     rows = timeline.rows([plan.depth, *(lag for _, lag in given)])
     problem = Problem(aim, [one], plan, frozenset(), [], list(given), rows, len(rows))
     test = NetworkTest(recording, rows, linear, LagPrior(every, far=UNFORESEEN), workers)
-    test.prepare([aim], given, Factors([], 0.0), 0, own_past=own and first == 1)
+    test.prepare([aim], given, Factors([], 0.0), 0, own_past=False)
     selection = Selection(test, problem, _ALPHA).run()
     log_p = min([0, *(evidence.log_p for evidence in selection.evidence.values())])
     lags = sorted(parent.lag for parent in selection.parents) or [first]
