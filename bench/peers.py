@@ -91,12 +91,17 @@ def idtxl(data: Array, max_lag: int) -> Pairs:
     return {(int(s), t) for t in targets for s in results.get_target_sources(t, fdr=False)}
 
 
-def pcmci(data: Array, max_lag: int) -> Pairs:
-    """PCMCI with partial correlation, at 1%. `data` may be (trials, time, variables)."""
+def pcmci(data: Array, max_lag: int, same_time: bool = False) -> Pairs:
+    """PCMCI or PCMCI+, with partial correlation, at 1%. `data` may be (trials, time, variables)."""
     from tigramite.data_processing import DataFrame
     from tigramite.independence_tests.parcorr import ParCorr
     from tigramite.pcmci import PCMCI
 
     frame = DataFrame(data, analysis_mode="multiple" if data.ndim == 3 else "single")
-    graph = PCMCI(frame, ParCorr()).run_pcmci(tau_min=1, tau_max=max_lag, alpha_level=0.01)["graph"]
-    return {(int(s), int(t)) for s, t in np.argwhere((graph == "-->").any(axis=2)) if s != t}
+    search = PCMCI(frame, ParCorr())
+    if same_time:
+        graph = search.run_pcmciplus(tau_min=0, tau_max=max_lag, pc_alpha=0.01)["graph"]
+    else:
+        graph = search.run_pcmci(tau_min=1, tau_max=max_lag, alpha_level=0.01)["graph"]
+    linked = np.isin(graph, ["-->", "o-o", "x-x"]).any(axis=2)
+    return {(int(s), int(t)) for s, t in np.argwhere(linked) if s != t}

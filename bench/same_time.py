@@ -41,6 +41,16 @@ def uniform_noise(rng: Generator) -> Case:
     return np.c_[x, 0.8 * x + noise], ONE
 
 
+def spread(rng: Generator) -> Case:
+    x, noise = rng.normal(size=(2, 800))
+    return np.c_[x, noise * np.exp(0.6 * np.tanh(x))], ONE
+
+
+def mean_and_spread(rng: Generator) -> Case:
+    data = spread(rng)[0]
+    return data @ [[1, 0.4], [0, 1]], ONE
+
+
 def collider(rng: Generator) -> Case:
     """Normal noise with no memory: only the two causes' independence gives the direction."""
     a, b, noise = rng.normal(size=(3, 500))
@@ -75,7 +85,7 @@ def unlinked(rng: Generator) -> Case:
     return ar(rng, 500, 6), set()
 
 
-LINKED = [rain, showers, both_with_memory, wave, uniform_noise, collider, chain]
+LINKED = [rain, showers, both_with_memory, wave, uniform_noise, spread, collider, chain]
 UNLINKED = [shared_noise, hidden_driver, skewed_shocks, shared_floods, unlinked]
 
 
@@ -97,6 +107,6 @@ def outcomes(case: Callable[[Generator], Case], seed: int) -> list[float]:
 
 if __name__ == "__main__":
     print(f"{'case':20}{'directed':>10}{'false arrows':>14}{'undirected':>12}")
-    for case, results in repeat(__doc__, outcomes, LINKED + UNLINKED, 40):
+    for case, results in repeat(__doc__, outcomes, [*LINKED, mean_and_spread, *UNLINKED], 40):
         right, false, open_ = results.mean(axis=0)
         print(f"{case.__name__:20}{right:10.0%}{false:14.1%}{open_:12.1%}", flush=True)

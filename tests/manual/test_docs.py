@@ -50,7 +50,7 @@ def test_page(page, tmp_path, monkeypatch, capsys):
 
 def test_quickstart_finds_the_chain(capsys):
     runpy.run_path(str(ROOT / "examples" / "quickstart.py"))
-    links = {tuple(line.split()[:2]) for line in capsys.readouterr().out.splitlines()[3:]}
+    links = {tuple(line.split()[:2]) for line in capsys.readouterr().out.splitlines()[3:-1]}
     assert {(source, target) for source, target in links if source != target} == {
         ("z", "y"),
         ("y", "x"),

@@ -14,6 +14,7 @@ import awkward
 import causent as ce
 import harder
 import other_systems
+import same_time
 import situations
 import systems
 from causent._model import tuning
@@ -169,6 +170,23 @@ def white_pairs(rng):
     return ar(rng, 100), NONE, {"max_lag": 1, "alpha": 0.3}
 
 
+def all_at_lag_3(rng):
+    """Thirty links are plain, and the one from 0 to 1 is weak."""
+    data = rng.normal(size=(400, 14))
+    data[3:, 1] += 0.2 * data[:-3, 0]
+    data[3:, 8:] += data[:-3, 2:8] @ (1 - np.eye(6))
+    return data, ONE, {"max_lag": 3, "targets": [1]}
+
+
+def arrows(case, runs):
+    """Return the means of `same_time.outcomes`."""
+    return np.mean([same_time.outcomes(case, seed) for seed in range(runs)], axis=0)
+
+
+def weak_line(**options):
+    return linked(lambda rng: pair(rng, 500, 0, 0.2), **options)
+
+
 def first_targets(family, *targets):
     def case(rng):
         data, true, max_lag = family(rng)
@@ -213,7 +231,15 @@ CASES = {
     "TESTS": (LINE_ALONE, errors(first_targets(systems.nonlinear, 0, 1, 2), 1, 1)),
     "WINDOWS": ((1, 0, 0), errors(situations.ten_weak_lags, 8, 2)),
     "STATE": (0, scores(linked(noisy_slow_source, max_lag=1), 6, 3.6)),
-    "SHORT_LAG": (12, scores(linked(lambda rng: pair(rng, 500, 0, 0.2), max_lag=12), 4, 2.95)),
+    "SHORT_LAG": (12, scores(weak_line(max_lag=12), 4, 3.4)),
+    "LAG_DECAY": (0, scores(weak_line(max_lag=40), 4, 3.55)),
+    "UNFORESEEN": (1, scores(weak_line(max_lag="auto"), 4, 3.8)),
+    "PLAIN_LINKS": (1e9, scores(all_at_lag_3, 4, 2.85)),
+    "SAME_TIME_SHARE": (
+        3,
+        errors(lambda rng: (*white_pairs(rng)[:2], {"lags": 0, "alpha": 0.1}), 100, 12),
+    ),
+    "SPREAD_CREDIT": (0, lambda: arrows(same_time.mean_and_spread, 3)[1] == 0),
     "ROWS_FOR_CURVES": (1, errors(situations.thirty_rows, 30, 7)),
     "SOURCES_SHARE": (1, errors(white_pairs, 50, 20)),
     "PAIRS_SHARE": (1e-300, errors(first_targets(other_systems.xor, 6, 7), 1, 1)),
