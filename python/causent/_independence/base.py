@@ -54,9 +54,16 @@ class Conditioned(ABC):
         return ()
 
     def further(
-        self, sources: Variables, lags: Sequence[int], barred: Collection[tuple[Hashable, int]]
+        self,
+        sources: Variables,
+        lags: Sequence[int],
+        barred: Collection[tuple[Hashable, int]],
+        least: float = -math.inf,
     ) -> Sequence[Candidate]:
-        """Return the few candidates, among these sources at these lags, that are worth a test."""
+        """Return the few candidates, among these sources at these lags, that are worth a test.
+
+        A quick look at them must give `least` nats of evidence.
+        """
         return ()
 
     def pair(self, variables: Variables, alpha: float) -> Variables:

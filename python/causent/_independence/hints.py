@@ -1,6 +1,5 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
-import itertools
 import math
 from collections.abc import Callable, Collection, Hashable, Sequence
 
@@ -76,12 +75,16 @@ class SearchScorer(Scorer):
         return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
 
     def further(
-        self, sources: Variables, lags: Sequence[int], barred: Collection[tuple[Hashable, int]]
+        self,
+        sources: Variables,
+        lags: Sequence[int],
+        barred: Collection[tuple[Hashable, int]],
+        least: float = -math.inf,
     ) -> Sequence[Candidate]:
         if self._idle or self._is_full:
             return ()
         found = proposals(self.fit, self._responses, self._prior, sources, lags, barred)
-        return list(itertools.islice(found, _SHORTLIST // 2))
+        return [candidate for score, candidate in found[: _SHORTLIST // 2] if score >= least]
 
     def pair(self, variables: Variables, alpha: float) -> Variables:
         log_p, pair = self.best_product(variables)

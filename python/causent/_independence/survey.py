@@ -1,6 +1,6 @@
 """A quick look at many lags at once, which says where the full test is worth its time."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
@@ -22,8 +22,8 @@ def proposals(
     sources: Variables,
     lags: Sequence[int],
     barred: Collection[tuple[Hashable, int]],
-) -> Iterator[Candidate]:
-    """Yield each source's likeliest lag and its neighbours, or a window of lags; best first."""
+) -> list[tuple[float, Candidate]]:
+    """Score each source's likeliest lag and its neighbours, or a window of lags; best first."""
     found = []
     for source, scores in zip(sources, _scores(fit, responses, sources, lags), strict=True):
         weights = prior.at(source.name, lags)
@@ -38,7 +38,7 @@ def proposals(
         score, part = max(lone, *_windows(scores[0, :, 0], weights, free), key=lambda one: one[0])
         chosen = np.array(lags)[part][free[part]].tolist()
         found.append((score, tuple(source._replace(lag=lag) for lag in chosen)))
-    yield from (candidate for _, candidate in sorted(found, key=lambda one: -one[0]))
+    return sorted(found, key=lambda one: -one[0])
 
 
 def window_ends(count: int) -> Array:

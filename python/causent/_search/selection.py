@@ -245,10 +245,10 @@ def plainly_beyond(test: Test, problem: Problem, parents: Variables) -> Variable
         if source.name != problem.target.name
         and (source.name, problem.lags.every[-1]) not in problem.barred
     ]
-    fitted = test.condition([problem.target], parents)
-    for evidence in fitted.score(
-        fitted.further(sources, problem.lags.beyond, ()) if sources else ()
-    ):
-        if test.adjusted(evidence, len(sources)) <= math.log(LEAST_ALPHA):
+    if not sources:
+        return ()
+    fitted, level = test.condition([problem.target], parents), math.log(LEAST_ALPHA)
+    for evidence in fitted.score(fitted.further(sources, problem.lags.beyond, (), -level / 2)):
+        if test.adjusted(evidence, len(sources)) <= level:
             return evidence.lags[:1]
     return ()
