@@ -245,7 +245,7 @@ CASES = {
     "PAIRS_SHARE": (1e-300, errors(first_targets(other_systems.xor, 6, 7), 1, 1)),
     "OWN_SHARE": (1, errors(linked(no_memory, max_lag=1), 60, 39)),
     "STRAIGHT_PRODUCT": (1, errors(weak_product, 20, 17)),
-    "SLACK": (1, errors(lorenz_96(400, 0.05, 2, 8), 3, 3)),
+    "SLACK": (1, errors(lorenz_96(300, 0.05, 1, 8), 3, 8)),
     "TIE": (0, errors(curved_copy, 8, 3)),
 }
 

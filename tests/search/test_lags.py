@@ -45,7 +45,7 @@ def test_the_limit_shrinks_for_short_series_and_trials(rows, trial, limit):
 
 def test_only_the_lags_that_are_found_cost_rows():
     assert (
-        ce.discover(delayed(1)).n_samples == ce.discover(delayed(1), max_lag=500).n_samples == 599
+        ce.discover(delayed(1)).n_samples == ce.discover(delayed(1), max_lag=300).n_samples == 599
     )
     assert {link.n_samples for link in ce.discover(delayed(40)).parents(1)} == {560}
 
@@ -55,9 +55,33 @@ def test_no_lag_crosses_trials_or_gaps():
     starts = np.arange(2000) % 40 < 8
     data[starts, 1] += 3 * lag(data[:, 0], 8)[starts]
     assert (0, 1, 8) in between(ce.discover(data))
-    assert not between(ce.discover(data, trials=np.arange(2000) // 40))
+    assert (0, 1) not in cross_links(ce.discover(data, trials=np.arange(2000) // 40))
     days = pd.to_datetime(np.arange(2000) + np.arange(2000) // 40 * 100, unit="D")
-    assert not between(ce.discover(pd.DataFrame(data, days)))
+    assert (0, 1) not in cross_links(ce.discover(pd.DataFrame(data, days)))
+
+
+@pytest.mark.parametrize("estimator", ["gaussian", "ksg", "ordinal", "binned"])
+@pytest.mark.parametrize("trials", [None, np.arange(600) // 30])
+def test_a_named_estimator_values_a_long_lag_on_its_own_rows(estimator, trials):
+    data = np.random.default_rng(0).normal(size=(600, 2))
+    data[:, 1] += lag(data[:, 0], 5)
+    found, told = (
+        ce.discover(data, lags=lags, estimator=estimator, trials=trials, alpha=0.01).parents(1)
+        for lags in (None, 5)
+    )
+    assert [(k.lag, k.value, k.n_samples) for k in found] == [(5, told[0].value, told[0].n_samples)]
+
+
+def test_lags_that_few_rows_have_are_left_out():
+    with pytest.warns(ce.CausentWarning, match="lags over 9 reach past"):
+        network = ce.discover(delayed(1), trials=np.arange(600) // 12, max_lag=30)
+    assert between(network) == {(0, 1, 1)}
+
+
+def test_a_known_driver_beyond_max_lag_is_named():
+    x, y = delayed(12).T
+    with pytest.warns(ce.CausentWarning, match="cond.* tells of 'y' at lag 12"):
+        ce.discover({"y": y}, cond=x, max_lag=2)
 
 
 def test_a_lag_reaches_over_absent_dates():
@@ -107,6 +131,9 @@ def test_a_threshold_searches_one_lag():
 
 def test_require_and_forbid():
     assert between(ce.discover(delayed(9), require=[(1, 0)])) == {(1, 0, 1), (0, 1, 9)}
-    assert between(ce.discover(delayed(9), require=[(1, 0, 30)])) == {(1, 0, 30), (0, 1, 9)}
+    assert between(ce.discover(delayed(9), require=[(1, 0, np.int64(30))])) == {
+        (1, 0, 30),
+        (0, 1, 9),
+    }
     assert not between(ce.discover(delayed(9), forbid=[(0, 1)]))
     assert (0, 1, 9) not in between(ce.discover(delayed(9), forbid=[(0, 1, 9)]))

@@ -64,6 +64,10 @@ def test_by_default_the_pair_is_shared_and_the_note_names_the_option(tmp_path):
     assert ce.Network.load(tmp_path / "network.json").shared == network.shared
 
 
+def test_a_target_shares_with_a_variable_that_was_not_searched():
+    assert ce.discover(RAIN, targets="river").shared == [("rain", "river")]
+
+
 def test_a_curved_dependence_is_shared_and_a_lagged_one_is_not():
     x, a, b = np.random.default_rng(0).normal(size=(3, 800))
     assert ce.discover(np.c_[x, np.cos(2 * x) + a, lag(x) + b]).shared == [(0, 1)]

@@ -253,8 +253,9 @@ def _network(
     beyond = [(lag, source, i) for i, one in enumerate(results) for source, lag in one.beyond]
     if beyond:
         lag, source, target = max(beyond)
+        title = repr(names[source]) if source >= 0 else job.drivers[~source].name
         warn(
-            f"{names[source]!r} tells of {names[target]!r} at lag {lag}, beyond ",
+            f"{title} tells of {names[target]!r} at lag {lag}, beyond ",
             Option("max_lag", job.lags.every[-1]),
             ", so links may be missing and others stand in for them; raise it, or leave it out",
         )

@@ -39,7 +39,7 @@ class Found(NamedTuple):
     links: list[Link]
     scores: Array
     drivers: Sequence[tuple[int, int]] = ()  # the places and lags of known drivers that it took
-    beyond: Sequence[tuple[int, int]] = ()  # those of sources that tell of it past the last lag
+    beyond: Sequence[tuple[int, int]] = ()  # of a source past the last lag; a driver's is ~place
 
 
 Lagged = Mapping[int, Found]  # by the places of the targets
@@ -106,9 +106,14 @@ class Job:
         """Find a target's lagged parents."""
         return self._search(self.problems[place], workers)
 
-    def shocks(self, place: int, found: Found, workers: Workers) -> Shocks | None:
-        problem = self.problems[place]
-        fit = self._model(problem, workers).fit([problem.target], self._parents(place, found))
+    def shocks(self, place: int, found: Found | None, workers: Workers) -> Shocks | None:
+        """Return what is new in a variable. One that was not searched has only its own past."""
+        problem = self.problems.get(place) or next(iter(self.problems.values()))
+        own = [source for source in problem.sources if source.name == self.names[place]]
+        if not own:
+            return None
+        parents = [] if found is None else self._parents(place, found)
+        fit = self._model(replace(problem, target=own[0]), workers).fit(own, parents)
         return None if fit is None else shocks_of(fit)
 
     def order(self, group: Group, found: Lagged, workers: Workers) -> list[Tie]:
@@ -182,7 +187,10 @@ class Job:
             [self._link(problem, p, value, selection.log_p.get(p)) for p, value in values.items()],
             self._scores(selection.evidence),
             [(p.name.place, p.lag) for p in taken + parents if isinstance(p.name, Driver)],
-            [(self.names.index(v.name), v.lag) for v in beyond],
+            [
+                (~v.name.place if isinstance(v.name, Driver) else self.names.index(v.name), v.lag)
+                for v in beyond
+            ],
         )
 
     def _at(self, lags: Iterable[int], problem: Problem) -> Problem:
@@ -248,7 +256,9 @@ class Job:
     ) -> Link:
         p_value = None if log_p is None else max(math.exp(log_p), sys.float_info.min)
         ends = source.name, problem.target.name
-        return Link(*ends, source.lag, value[0] / self.nats, p_value, value[1], source.lag > 0)
+        pair = self.names.index(source.name), self.names.index(problem.target.name)
+        directed = source.lag > 0 or pair in self.required or pair[::-1] in self.forbidden
+        return Link(*ends, source.lag, value[0] / self.nats, p_value, value[1], directed)
 
     def _scores(self, evidence: dict[Candidate, Evidence]) -> Array:
         """Return -log10 p for each source. Lags that were tested apart get Bonferroni's bound."""

@@ -244,7 +244,11 @@ def causation_entropy(
 
 def _pasts(frames: Sequence[Frame], lengths: Any, delays: Any, step: Any) -> Pasts:
     def each(name: str, value: Any, least: float = -math.inf) -> list[Any]:
-        values = list(value) if np.iterable(value) else [whole(name, value, least)] * len(frames)
+        values = (
+            list(value)
+            if np.iterable(value) and not isinstance(value, str)
+            else [whole(name, value, least)] * len(frames)
+        )
         if len(values) != len(frames):
             raise ValueError(
                 f"{name} has {len(values)} items but cond has {len(frames)} series; give one "

@@ -47,6 +47,8 @@ class Stages:
     def with_same_time(self) -> Outcome:
         job, lagged = self.job, self._search(self.kept.lagged)
         alone, direct = self._dependence(lagged)
+        unsearched = [k for k in range(len(direct)) if k not in lagged]
+        direct[unsearched] = direct[:, unsearched] = np.nan
         steps = {
             group.members[0]: ("order", group, {k: lagged[k] for k in group.members})
             for group in groups_of(direct, job.alpha, job.required, job.forbidden)
@@ -88,16 +90,19 @@ class Stages:
         return self._run({place: ("search", place) for place in self.job.problems}, done, "target")
 
     def _dependence(self, found: Lagged) -> tuple[Array, Array]:
-        """Return `dependence` for all places, with NaN where a variable has no model."""
+        """Return `dependence` for all places, with NaN unless a pair has models, and a target."""
         job, shocks = self.job, dict[int, Any]()
-        steps = [("shocks", place, one) for place, one in found.items() if len(found) > 1]
+        count = len(job.names)
+        steps = [("shocks", k, found.get(k)) for k in range(count) if found and count > 1]
         spread(job, steps, len(steps), self.threads, lambda s, one: shocks.update({s[1]: one}))
         places = sorted(k for k, one in shocks.items() if one is not None and len(one.values))
-        tables = np.full((2, len(job.names), len(job.names)), np.nan)
+        tables = np.full((2, count, count), np.nan)
         if len(places) > 1:
             with serial_blas():
                 tables[np.ix_([0, 1], places, places)] = dependence([shocks[k] for k in places])
             tables[:, places, places] = np.nan
+            others = [k for k in places if k not in found]
+            tables[np.ix_([0, 1], others, others)] = np.nan
         return tables[0], tables[1]
 
     def _shared(self, log_p: Array) -> Array:

@@ -85,6 +85,13 @@ class Timeline:
         counts[:, rows] = day, (months + 1 - days).astype(int), months.astype(int) % 12 * 31 + day
         return list(counts)
 
+    def reaching(self, rows: Rows, lag: int) -> Rows:
+        """Return those of `rows` that have so long a past."""
+        if isinstance(rows, range) and len(self.starts) == 1 and self.steps is None:
+            return range(max(rows.start, lag), rows.stop)
+        rows = listed(rows)
+        return rows.compress(self.depth[rows] >= lag)
+
     def rows(self, lags: Iterable[int]) -> Rows:
         """Return the target rows from which no lag reaches out of the trial."""
         lags = [0, *lags]

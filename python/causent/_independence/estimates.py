@@ -35,10 +35,14 @@ class Estimates:
         """Return the sample on the rows that are complete in it, unless those are too few."""
         x, y, z = columns_of(source), columns_of(target), self._known + columns_of(given)
         estimator = self.encoded.estimator
-        rows = complete(widened(x + y + z, estimator.lookback), self.rows)
+        rows = self._holding(x + y + z, self.rows)
         if len(rows) < estimator.least_rows(len(x + y + z)):
             return None
         return Sample(self.encoded, x, y, z, rows)
+
+    def _holding(self, terms: list[LaggedColumn], rows: Rows) -> Rows:
+        terms = widened(terms, self.encoded.estimator.lookback)
+        return complete(terms, self.encoded.timeline.reaching(rows, max(lag for _, lag in terms)))
 
     def value(
         self, target: Variables, source: LaggedVariable, given: Variables
@@ -52,8 +56,8 @@ class Estimates:
         widths, values = {len(source.columns) for source in sources}, np.full(len(sources), np.nan)
         sample = self.sample(target, [], given) if len(widths) == 1 else None
         if sample is not None and any(sample.telling):
-            terms = widened(columns_of(sources), self.encoded.estimator.lookback)
-            shared, (width,) = len(complete(terms, sample.rows)) == len(sample.rows), widths
+            rows = self._holding(columns_of(sources), sample.rows)
+            shared, (width,) = len(rows) == len(sample.rows), widths
             for part in batches(len(sources), len(sample.rows) * width) if shared else []:
                 xs = self.encoded.embed(columns_of(sources[part]), sample.rows)
                 if all(sample.informative(xs)):

@@ -55,9 +55,9 @@ class ResidualTest(Test):
         curved, straight = self._conditions(target, given, tested)
         key = tuple(columns_of(target)), tuple(curved), tuple(straight)
         if key not in self._fits:
-            terms, depth = [*key[0], *curved, *straight], self._recording.timeline.depth
+            terms, timeline = [*key[0], *curved, *straight], self._recording.timeline
             deepest = max([0, *(lag for column, lag in terms if column in self._recording)])
-            rows = listed(complete(terms, self._rows[depth[self._rows] >= deepest]))
+            rows = listed(complete(terms, timeline.reaching(self._rows, deepest)))
             if len(rows) < self._least_rows(len(curved), len(straight)):
                 return None
             if len(self._fits) >= _KEPT_FITS:

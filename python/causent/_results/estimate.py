@@ -111,7 +111,8 @@ class Estimate:
         statistic, null = run_test(sample, method, count, generator, workers, recording)
         if method == "auto":
             warn_of_time_alone(recording, sample.source)
-            statistic = statistic if self._log_p is None else abs(self._log_p) / math.log(10)
+            if self._log_p is not None and sample.source:
+                statistic = abs(self._log_p) / math.log(10)
             return StatisticalTest(statistic, null, method, "unitless score", seed)
         least = 0 if self._log_p is None else math.exp(self._log_p)
         return StatisticalTest(self.value, null / self._nats, method, self.unit, seed, least)

@@ -9,6 +9,7 @@ from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
 from .._independence.base import LaggedVariable, columns_of
 from .._model.tuning import ROWS_A_COLUMN
+from .._support.checks import whole
 from .._support.errors import InputError, Option, warn
 from ..estimators.sample import Encoded
 from .lags import Lags, affordable
@@ -78,7 +79,7 @@ def problems_for(
         ]
     known = columns_of([driver._replace(lag=lag) for driver in drivers for lag in given])
     rows_with = cache(lambda depth: encoded.timeline.rows([depth + encoded.estimator.lookback]))
-    problems, shortfalls, sources = [], [], variables + (drivers if lags.auto else [])
+    problems, shortfalls, sources = [], [], variables + drivers
     for target in targets:
         fixed = [
             source._replace(lag=lag)
@@ -132,7 +133,11 @@ def chosen_links(
                 f"{option} must be a list of (source, target) or (source, target, lag), but holds "
                 f"{link!r}"
             )
-        source, target, *lag = link
+        source, target, lag = (
+            link[0],
+            link[1],
+            [whole(f"a lag in {option}", x, 0) for x in link[2:]],
+        )
         chosen_names(option, [source, target], names)
         if lag and lag[0] not in lags:
             shown = lags if len(lags) < 10 else f"[{lags[0]}, ..., {lags[-1]}]"

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from .._core import Workers
@@ -13,9 +12,9 @@ from .._independence.lag_prior import LagPrior
 from .._independence.residual import NetworkTest
 from .._model.factors import Factors
 from .._model.series import Recording
-from .._model.tuning import MOST_OWN_LAGS, PREDICTED, UNFORESEEN
+from .._model.tuning import MOST_OWN_LAGS, PREDICTED, SHORT_LAG, UNFORESEEN
 from .candidates import Problem
-from .lags import planned, reach
+from .lags import Lags, reach
 from .selection import Selection
 
 _ALPHA = 0.01  # a lag too many costs an estimate a dimension, and a faint one adds little to it
@@ -63,7 +62,7 @@ def chosen(
     # Where time leaves next to nothing of a series, its cycle is all the memory that it has.
     if own and all(recording[column].anomaly.var() < math.sqrt(PREDICTED) for column in target):
         recording = Recording(target, timeline, 1, timed=False)
-    plan = replace(planned(every, timeline, open_ended=False, by_survey=True), auto=True)
+    plan = Lags(every, every[:SHORT_LAG], max(first, 1), auto=True)
     rows = timeline.rows([plan.depth, *(lag for _, lag in given)])
     problem = Problem(aim, [one], plan, frozenset(), [], list(given), rows, len(rows))
     test = NetworkTest(recording, rows, linear, LagPrior(every, far=UNFORESEEN), workers)

@@ -10,7 +10,7 @@ import numpy as np
 from .._data.timeline import Timeline
 from .._model.tuning import SHORT_LAG
 from .._support.checks import is_auto, whole
-from .._support.errors import InputError, Option
+from .._support.errors import InputError, Option, warn
 from .._support.limits import AUTO_LAGS, MOST_LAGS
 
 
@@ -46,7 +46,8 @@ def asked_lags(max_lag: Any, lags: Any, rows: int) -> list[int] | None:
 
 def lags_of(lags: Any, rows: int) -> list[int]:
     """Return the option `lags`, one number or several, as a list without repeats."""
-    given = itertools.islice(lags, MOST_LAGS + 1) if isinstance(lags, Iterable) else [lags]
+    several = isinstance(lags, Iterable) and not isinstance(lags, str)
+    given = itertools.islice(lags, MOST_LAGS + 1) if several else [lags]
     listed = [whole("lags", lag, 0) for lag in given]
     if not 0 < len(listed) <= MOST_LAGS:
         raise ValueError(f"lags must hold from 1 to {MOST_LAGS} lags")
@@ -58,15 +59,15 @@ def lags_of(lags: Any, rows: int) -> list[int]:
 
 
 def affordable(timeline: Timeline, lost: float) -> int:
-    """Return the longest lag, up to the limit, that costs no more than this share of the rows."""
+    """Return the longest lag that costs no more than this share of the rows."""
     rows = timeline.rows([1])
     pasts = (np.arange(timeline.length) - timeline.starts[timeline.trial])[rows]
-    return int(np.clip(np.quantile(pasts, lost, method="lower") if len(rows) else 1, 1, AUTO_LAGS))
+    return int(np.quantile(pasts, lost, method="lower") if len(rows) else 1)
 
 
 def reach(timeline: Timeline) -> int:
     """Return the longest lag that is looked at unasked."""
-    return affordable(timeline, 1 / 4)
+    return min(affordable(timeline, 1 / 4), AUTO_LAGS)
 
 
 def planned(asked: list[int] | None, timeline: Timeline, open_ended: bool, by_survey: bool) -> Lags:
@@ -75,4 +76,12 @@ def planned(asked: list[int] | None, timeline: Timeline, open_ended: bool, by_su
     beyond = range(every[-1] + 1, reach(timeline) + 1) if open_ended else range(0)
     if asked is not None and (len(every) <= SHORT_LAG or not by_survey):
         return Lags.alike(every, beyond=beyond)
+    # A parent takes the rows that lack it from all the others.
+    if every[-1] > (longest := max(affordable(timeline, 3 / 4), every[0])):
+        every = [lag for lag in every if lag <= longest]
+        warn(
+            f"lags over {longest} reach past the start of the series, or of its trials, in most "
+            f"rows, and are not searched; to try up to {SHORT_LAG} such lags, list only those in ",
+            Option("lags"),
+        )
     return Lags(every, every[:SHORT_LAG], max(every[0], 1), asked is None, beyond)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test, Variables
 from .._model.tuning import OWN_SHARE, PAIRS_SHARE
 from .._support.limits import LEAST_ALPHA
-from .candidates import Problem
+from .candidates import Driver, Problem
 
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
 
@@ -243,7 +243,10 @@ def plainly_beyond(test: Test, problem: Problem, parents: Variables) -> Variable
         source
         for source in problem.sources
         if source.name != problem.target.name
-        and (source.name, problem.lags.every[-1]) not in problem.barred
+        and (
+            isinstance(source.name, Driver)
+            or (source.name, problem.lags.every[-1]) not in problem.barred
+        )
     ]
     if not sources:
         return ()
