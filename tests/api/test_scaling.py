@@ -83,7 +83,16 @@ def test_version_1_opens(tmp_path):
     path = shutil.copy(FORMATS / "checkpoint-1.json", tmp_path)
     network = ce.discover(np.rint(DATA[:, :2] * 100), checkpoint=path)
     assert (network.seed, network.adjacency()[0, 1]) == (5, True)
-    assert ce.Network.load(FORMATS / "network-1.json").p_values is None
+    assert network.settings["lags"] == [1]
+    old = ce.Network.load(FORMATS / "network-1.json")
+    assert (old.p_values, old.shared, old.settings) == (None, None, None)
+
+
+def test_a_link_at_lag_0_of_version_1_has_no_direction(tmp_path):
+    saved = json.loads((FORMATS / "network-1.json").read_text("utf-8"))
+    saved["links"][0]["lag"] = 0
+    (tmp_path / "net.json").write_text(json.dumps(saved))
+    assert not ce.Network.load(tmp_path / "net.json").links[0].directed
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")

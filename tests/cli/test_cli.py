@@ -34,6 +34,26 @@ def test_the_manual_runs(capsys):
     assert '"p_value"' in capsys.readouterr().out
 
 
+def test_lags_and_same_time_links_from_the_command_line(capsys):
+    x, a, b = np.random.default_rng(0).normal(size=(3, 600))
+    pd.DataFrame({"x": x, "now": x + a, "late": np.roll(x, 9) + b}).to_csv("in.csv", index=False)
+    assert main(["discover", "in.csv", "--max-lag", "auto"]) == 0
+    text = capsys.readouterr().out
+    assert "Lags: up to 9" in text
+    assert "x and now. For those links, pass --same-time." in text
+    assert main(["discover", "in.csv", "--same-time", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv").query("lag == 0").directed.tolist() == [False, False]
+    assert main(["discover", "in.csv", "--same-time", "-o", "out.graphml"]) == 0
+    assert {d["directed"] for *_, d in nx.read_graphml("out.graphml").edges(data=True)} == {
+        False,
+        True,
+    }
+    assert (
+        main(["measure", "in.csv", "--source", "x", "--dest", "late", "--prop-time", "auto"]) == 0
+    )
+    assert "Chosen: --prop-time 8" in capsys.readouterr().out
+
+
 def test_a_name_is_no_formula(capsys):
     Path("in.csv").write_text(CLEAN)
     assert main(["discover", "in.csv", "--seed", "0", "--csv"]) == 0

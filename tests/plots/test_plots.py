@@ -96,7 +96,7 @@ def test_a_link_at_lag_0_is_one_line_with_no_head():
     ax = network("ab", [("a", "b", 0, 0.2), ("b", "a", 0, 0.2)]).plot()
     ((line,),) = arrows(ax).values()
     assert isinstance(line.get_arrowstyle(), ArrowStyle.Curve)
-    assert "lag 0; no head, no direction" in key(ax)
+    assert "lag 0, no direction" in key(ax)
 
 
 def test_a_settled_link_at_lag_0_has_a_head():

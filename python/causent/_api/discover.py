@@ -5,8 +5,6 @@ from collections.abc import Hashable, Iterable
 from concurrent.futures import Executor
 from typing import Any
 
-import numpy as np
-
 from .._data.dataset import RowOptions
 from .._data.embedding import lagged
 from .._data.frames import read, read_all
@@ -17,8 +15,8 @@ from .._independence.single import METHODS
 from .._results.network import Network
 from .._search.candidates import Driver, Links, chosen_links, chosen_names, problems_for
 from .._search.lags import Lags, asked_lags, planned
-from .._support.checks import choice, flag, log_of_base, real, seed_of, unit_name
-from .._support.errors import InputError, Option, warn
+from .._support.checks import choice, flag, log_of_base, real, seed_of
+from .._support.errors import InputError, Option
 from .._support.files import PathLike
 from .._support.limits import AUTO_LAGS, LEAST_ALPHA
 from .._support.threads import count_workers, spread
@@ -33,8 +31,9 @@ from .checkpoint import (
     made_with_one_lag,
     settings,
 )
-from .job import Found, Job
-from .stages import Outcome, Stages
+from .job import Job
+from .outcome import network_of
+from .stages import Stages
 
 
 def discover(
@@ -235,47 +234,8 @@ def discover(
     stages = Stages(job, kept, threads, executor, progress)
     outcome = stages.with_same_time() if staged else stages.lagged()
     rows = fewest.n_samples if fewest else 0, dataset.rows
-    return _network(job, outcome, set(wanted), bool(now), *rows)
+    return network_of(job, outcome, set(wanted), bool(now), *rows)
 
 
 def _at_the_same_time(links: Links, names: list[Hashable]) -> set[tuple[int, int]]:
     return {(names.index(source), names.index(target)) for source, target, lag in links if not lag}
-
-
-def _network(
-    job: Job, outcome: Outcome, wanted: set[Hashable], same_time: bool, used: int, given: int
-) -> Network:
-    names, none = job.names, Found([], np.full(len(job.names), np.nan))
-    results = [
-        outcome.found.get(i, none) if name in wanted else none for i, name in enumerate(names)
-    ]
-    links = [link for result in results for link in result.links]
-    beyond = [(lag, source, i) for i, one in enumerate(results) for source, lag in one.beyond]
-    if beyond:
-        lag, source, target = max(beyond)
-        title = repr(names[source]) if source >= 0 else job.drivers[~source].name
-        warn(
-            f"{title} tells of {names[target]!r} at lag {lag}, beyond ",
-            Option("max_lag", job.lags.every[-1]),
-            ", so links may be missing and others stand in for them; raise it, or leave it out",
-        )
-    lags = job.lags.every
-    if job.lags.auto:
-        lags = lags[: max([1, *(link.lag for link in links)])]
-    chosen = {
-        "lags": sorted({*[0] * same_time, *lags}),
-        "max_lag": max([0, *lags]),
-        "lag_limit": job.lags.every[-1] if job.lags.auto else None,
-        "same_time": same_time,
-        "alpha": job.alpha if job.threshold is None else None,
-        "threshold": job.threshold,
-        "method": job.method,
-        "estimator": repr(job.estimator)
-        if job.estimator_named or not job.by_default_test
-        else None,
-    }
-    shared = None
-    if outcome.shared is not None:
-        shared = [(names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted]
-    scores = np.column_stack([result.scores for result in results])
-    return Network(names, links, unit_name(job.nats), job.seed, used, given, scores, shared, chosen)

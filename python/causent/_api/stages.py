@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, MutableMapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import scipy
@@ -19,13 +19,7 @@ from .._support.progress import progress_bar
 from .._support.threads import serial_blas, spread
 from .checkpoint import Steps
 from .job import Found, Job, Lagged
-
-
-class Outcome(NamedTuple):
-    """Each target's links, and the pairs of places that move together beyond them."""
-
-    found: dict[int, Found]
-    shared: Array | None
+from .outcome import Outcome
 
 
 @dataclass

@@ -70,8 +70,8 @@ class _Picture:
         share = float(np.sqrt(value / self.strongest)) if value > 0 else 0.0
         return THINNEST + (self.thickest - THINNEST) * share
 
-    def stroke(self, lag: int, value: float) -> dict[str, Any]:
-        dashes = (0, (2.5, 1.5)) if lag == 0 else "solid"
+    def stroke(self, lag: int, value: float, directed: bool = True) -> dict[str, Any]:
+        dashes = "solid" if directed else (0, (2.5, 1.5))
         return {"color": self.colours[lag], "linewidth": self.width(value), "linestyle": dashes}
 
     def draw_links(self) -> None:
@@ -115,7 +115,7 @@ class _Picture:
             joinstyle="miter",
             capstyle="butt",
             zorder=2 - width / 10,  # thin links lie on top
-            **self.stroke(link.lag, link.value),
+            **self.stroke(link.lag, link.value, link.directed),
         )
         self.ax.add_patch(arrow)
         # Short of halfway, where the links across a ring meet.
@@ -171,11 +171,12 @@ class _Picture:
     def draw_legend(self, beside: bool) -> Legend:
         lags = list(self.colours)
         step = -(-len(lags) // MOST_LAG_KEYS) or 1
-        settled = all(link.directed for link in self.network.links)
+        shown = {*lags[::step], *lags[-1:]}
+        kinds = {(link.lag, link.directed) for link in self.network.links if link.lag in shown}
         keys: dict[str, dict[str, Any]] = {
-            f"lag {lag}" if lag or settled else "lag 0; no head, no direction": self.stroke(lag, 0)
+            f"lag {lag}" + ", no direction" * (not directed): self.stroke(lag, 0, directed)
             | {"linewidth": 1.8}
-            for lag in sorted({*lags[::step], *lags[-1:]})
+            for lag, directed in sorted(kinds)
         }
         if self.strongest:
             for share in (0.03, 0.3, 1):

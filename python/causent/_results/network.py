@@ -133,7 +133,7 @@ class Network:
         """Draw the network in `ax`, or in a new figure sized to it. Needs matplotlib.
 
         An arrow's colour gives its lag, and its width its value. A self link is a loop. A link
-        at lag 0 is dashed, and has a head if it has a direction.
+        at lag 0 is grey; with no direction, it is dashed and has no head.
         """
         from .._plots.network import draw
 
