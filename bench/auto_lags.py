@@ -32,7 +32,7 @@ def run(family: Callable[..., systems.System], seed: int) -> list[float]:
 if __name__ == "__main__":
     print(f"{'system':16}{'true':>7}{'auto':>7}{'20':>7}{'time':>7}")
     table = []
-    for family, results in repeat(__doc__, run, systems.FAMILIES + other_systems.FAMILIES, 4):
+    for family, results in repeat(__doc__, run, systems.FAMILIES + other_systems.FAMILIES, 2):
         *scores, told, untold, _ = results.mean(axis=0)
         table.append([*scores, untold / told])
         print(f"{family.__name__:16}", *(f"{x:6.3f}" for x in table[-1]), flush=True)

@@ -48,6 +48,6 @@ def outcomes(case: Lone, seed: int) -> list[float]:
 
 if __name__ == "__main__":
     print(f"{'link':20}{'exact':>7}{'false':>7}")
-    for case, results in repeat(__doc__, outcomes, CASES, 50):
+    for case, results in repeat(__doc__, outcomes, CASES, 20):
         exact, false = results.mean(axis=0)
         print(f"{case.__name__:20}{exact:7.0%}{false:7.1%}", flush=True)

@@ -4,7 +4,8 @@ With `linear`, the model and the features are straight lines, and it is Granger'
 """
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 
 from .._core import Workers
 from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
@@ -13,7 +14,7 @@ from .._model.entropy import information
 from .._model.factors import Factors
 from .._model.fit import Fit
 from .._model.series import Recording
-from .._model.tuning import FACTOR_ERROR, PREDICTED, SLACK, SOURCES_SHARE
+from .._model.tuning import FACTOR_ERROR, PREDICTED, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
@@ -135,7 +136,11 @@ class NetworkTest(ResidualTest):
         self, target: Variables, given: Variables, tested: Variables
     ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
         columns, left_out = target[0].columns, set(columns_of(tested))
-        order = self._order(target)
+        order, counts, lines = self._order(target), Counter[Hashable](), []
+        for one in given:  # a source's many lags seldom need curves, and those would be slow
+            counts[one.name] += 1
+            lines += [one] * (counts[one.name] > SHORT_LAG and one != target[0]._replace(lag=1))
+        given = [one for one in given if one not in lines]
         curved = [
             *columns_of(given[::-1]),
             *lagged(columns, *[1][:order]),
@@ -143,8 +148,10 @@ class NetworkTest(ResidualTest):
             *self._hidden[:1],
         ]
         curved = [term for term in dict.fromkeys(curved) if term not in left_out]
-        straight = [*lagged(columns, *range(2, order + 1)), *self._hidden]
-        return curved, [term for term in straight if term not in left_out and term not in curved]
+        straight = [*lagged(columns, *range(2, order + 1)), *self._hidden, *columns_of(lines)]
+        return curved, [
+            term for term in dict.fromkeys(straight) if term not in left_out and term not in curved
+        ]
 
     def _least_rows(self, curved: int, straight: int) -> int:
         return max(least_to_search(curved), least_to_test(curved + straight))

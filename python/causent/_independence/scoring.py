@@ -11,12 +11,15 @@ import numpy as np
 from .._data.embedding import LaggedColumn, least_to_search
 from .._model.fit import Fit, at
 from .._model.series import Series
+from .._model.subsets import best_subset
 from .._model.tuning import (
     FEATURES,
     MARGIN,
+    ORDER_COST,
     PAIRS_SHARE,
     ROWS_FOR_CURVES,
     SHARED_SHOCKS,
+    SHORT_LAG,
     STATE,
     TESTS,
     UNIT_ROOT,
@@ -180,10 +183,21 @@ class Scorer(Conditioned):
         log_p = np.minimum(log_p, 0)
         if self._allowance:  # the last term keeps the order of those that it takes to zero
             log_p = -(np.maximum(np.sqrt(-2 * log_p) - self._allowance, 0) ** 2) / 2 + log_p / 1000
-        return [
-            Evidence(p, -p, list(dict.fromkeys([candidate[i], *candidate[:end]])), share=covered)
-            for candidate, p, i, end in zip(candidates, log_p.tolist(), best, shown, strict=True)
-        ]
+        found = []
+        for one, p, i, end, table in zip(
+            candidates, log_p.tolist(), best, shown, lines, strict=True
+        ):
+            places = [i, *self._needed(table[: end * width]) // width]
+            found.append(Evidence(p, -p, [one[k] for k in dict.fromkeys(places)], share=covered))
+        return found
+
+    def _needed(self, lines: Array) -> Array:
+        """Return the lines of a window that can stand for it; of a short one, all."""
+        if len(lines) <= 2 * SHORT_LAG:
+            return np.arange(len(lines))
+        table, count = np.vstack([lines, self._responses.values[0]]), lines.shape[1]
+        costs, every = np.full(len(lines), ORDER_COST), np.ones(len(lines), bool)
+        return best_subset(table @ table.T / count, count, costs, every).columns
 
     def _with_states(self, candidates: list[Candidate], log_p: Array) -> Array:
         """Join in each source's state, unless the conditions hold some of that source."""

@@ -23,7 +23,7 @@ def proposals(
     lags: Sequence[int],
     barred: Collection[tuple[Hashable, int]],
 ) -> list[tuple[float, Candidate]]:
-    """Score each source's likeliest lag and its neighbours, or a window of lags; best first."""
+    """Score each source's likeliest lag with its neighbours, and window of lags; best first."""
     found = []
     for source, scores in zip(sources, _scores(fit, responses, sources, lags), strict=True):
         weights = prior.at(source.name, lags)
@@ -35,9 +35,9 @@ def proposals(
         singles = np.where(free, evidence.max(axis=(0, 2)) + np.log(weights), -np.inf)
         best = int(singles.argmax())
         lone = singles[best], slice(max(best - 1, 0), best + 2)
-        score, part = max(lone, *_windows(scores[0, :, 0], weights, free), key=lambda one: one[0])
-        chosen = np.array(lags)[part][free[part]].tolist()
-        found.append((score, tuple(source._replace(lag=lag) for lag in chosen)))
+        for score, part in lone, max(_windows(scores[0, :, 0], weights, free), key=lambda w: w[0]):
+            chosen = np.array(lags)[part][free[part]].tolist()
+            found.append((score, tuple(source._replace(lag=lag) for lag in chosen)))
     return sorted(found, key=lambda one: -one[0])
 
 

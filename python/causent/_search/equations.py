@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged
 from .._data.timeline import listed
 from .._independence.base import LaggedVariable, columns_of
+from .._model.autoregression import recent_means
 from .._model.fit import at
 from .._model.noise import log_linear
 from .._model.projection import Projection
@@ -19,7 +19,6 @@ from .._model.series import Recording
 from .._model.subsets import best_subset, negentropy
 from .._model.time_terms import TimeTerms
 from .._model.tuning import (
-    CALM_SCALES,
     FEATURES,
     LEAST_SPREAD,
     MARGIN,
@@ -91,12 +90,12 @@ class Equations:
 
     @cached_property
     def _weights(self) -> Array:
-        """The inverse of the group's spread round about each row, lest a flood decide it all."""
+        """The inverse of the group's spread before each row, lest a flood decide it all."""
         columns = [node.variable.columns[0] for node in self._nodes.values()]
         sizes = np.abs([self._recording[column].innovations[self.rows] for column in columns])
         sizes /= sizes.mean(axis=1, keepdims=True) + PREDICTED
         sizes[sizes == 0] = 1  # a row with too short a past has no innovation
-        spread = scipy.ndimage.gaussian_filter1d(sizes.mean(axis=0), CALM_SCALES[1])
+        spread = recent_means(sizes.mean(axis=0))[1:].mean(axis=0)
         return np.asarray(1 / (spread + LEAST_SPREAD))
 
     def solve(self, i: int, offers: frozenset[Offer], kept: frozenset[Offer]) -> Equation:

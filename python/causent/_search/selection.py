@@ -107,7 +107,7 @@ class Selection:
                 if test.adjusted(best, among * best.share) <= math.log(loose):
                     found = list(best.lags)
                     break
-            found = found or list(self._further(fitted, alpha))
+            found = found or list(self._further(fitted, loose))
             paired = list(dict.fromkeys([*together, *parents]))
             if not found and (pair := fitted.pair(paired, PAIRS_SHARE * alpha)):
                 self._admit(pair)
