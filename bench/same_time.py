@@ -85,7 +85,8 @@ def unlinked(rng: Generator) -> Case:
     return ar(rng, 500, 6), set()
 
 
-LINKED = [rain, showers, both_with_memory, wave, uniform_noise, spread, collider, chain]
+LINKED = [rain, showers, both_with_memory, wave, spread, collider, chain]
+SOMETIMES = [uniform_noise, mean_and_spread]  # their reverse fits nearly as well
 UNLINKED = [shared_noise, hidden_driver, skewed_shocks, shared_floods, unlinked]
 
 
@@ -107,6 +108,6 @@ def outcomes(case: Callable[[Generator], Case], seed: int) -> list[float]:
 
 if __name__ == "__main__":
     print(f"{'case':20}{'directed':>10}{'false arrows':>14}{'undirected':>12}")
-    for case, results in repeat(__doc__, outcomes, [*LINKED, mean_and_spread, *UNLINKED], 20):
+    for case, results in repeat(__doc__, outcomes, LINKED + SOMETIMES + UNLINKED, 20):
         right, false, open_ = results.mean(axis=0)
         print(f"{case.__name__:20}{right:10.0%}{false:14.1%}{open_:12.1%}", flush=True)

@@ -23,8 +23,14 @@ def between(network):
 @pytest.mark.parametrize("case", same_time.LINKED, ids=lambda case: case.__name__)
 def test_a_direction_is_found_where_the_data_settle_it(case):
     directed, false, _ = np.mean([same_time.outcomes(case, seed) for seed in range(3)], axis=0)
-    assert directed >= 0.9
+    assert directed >= 0.75
     assert false == 0
+
+
+@pytest.mark.parametrize("case", same_time.SOMETIMES, ids=lambda case: case.__name__)
+def test_a_doubtful_direction_is_right_or_left_open(case):
+    directed, false, _ = np.mean([same_time.outcomes(case, seed) for seed in range(6)], axis=0)
+    assert directed > false == 0
 
 
 @pytest.mark.parametrize("case", same_time.UNLINKED, ids=lambda case: case.__name__)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged
@@ -19,6 +20,7 @@ from .._model.series import Recording
 from .._model.subsets import best_subset, negentropy
 from .._model.time_terms import TimeTerms
 from .._model.tuning import (
+    CALM_SCALES,
     FEATURES,
     LEAST_SPREAD,
     MARGIN,
@@ -26,7 +28,7 @@ from .._model.tuning import (
     ROWS_A_COLUMN,
     SPREAD_CREDIT,
 )
-from .._support.arrays import Array
+from .._support.arrays import Array, unit
 from .._support.memory import require_memory
 
 VALUE, SHOCK = "value", "shock"  # what a variable takes from another: a link, or a shared shock
@@ -90,12 +92,16 @@ class Equations:
 
     @cached_property
     def _weights(self) -> Array:
-        """The inverse of the group's spread before each row, lest a flood decide it all."""
+        """The inverse of the group's spread round about each row, lest a flood decide it all."""
         columns = [node.variable.columns[0] for node in self._nodes.values()]
         sizes = np.abs([self._recording[column].innovations[self.rows] for column in columns])
         sizes /= sizes.mean(axis=1, keepdims=True) + PREDICTED
         sizes[sizes == 0] = 1  # a row with too short a past has no innovation
-        spread = recent_means(sizes.mean(axis=0))[1:].mean(axis=0)
+        size = sizes.mean(axis=0)
+        persistence = np.mean(unit(size) * unit(recent_means(size)[1]))
+        if not persistence > math.sqrt(2 * self._cost / len(size)):  # weights would only blur
+            return np.ones(len(size))
+        spread = scipy.ndimage.gaussian_filter1d(size, CALM_SCALES[1])
         return np.asarray(1 / (spread + LEAST_SPREAD))
 
     def solve(self, i: int, offers: frozenset[Offer], kept: frozenset[Offer]) -> Equation:
