@@ -19,7 +19,7 @@ _SHORTLIST = 4
 
 
 class SearchScorer(Scorer):
-    """`refit` adds a variable to the conditions."""
+    """`refit` adds variables to the conditions."""
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class SearchScorer(Scorer):
         own: bool,
         prior: LagPrior,
         allowance: float,
-        refit: Callable[[LaggedVariable], Fit | None],
+        refit: Callable[[Variables], Fit | None],
     ) -> None:
         super().__init__(fit, own, prior, allowance, whole_past=not own and not fit.linear)
         self._refit = refit
@@ -92,13 +92,13 @@ class SearchScorer(Scorer):
 
     def rival(self, candidate: Candidate, others: Variables) -> LaggedVariable | None:
         """Two variables may each hide the other from the test. Then the better fit decides."""
-        if len(candidate) > 1 or not others or self._idle:
+        if not others or self._idle:
             return None
-        own, scores = self._screen(candidate)[0], self._screen(others)
+        own, scores = self._screen(candidate).max(), self._screen(others)
         if scores.max() < own / 2:
             return None
         best = others[int(scores.argmax())]
-        mine, theirs = self._refit(candidate[0]), self._refit(best)
+        mine, theirs = self._refit(candidate), self._refit([best])
         if mine is None or theirs is None or len(theirs.rows) < KEPT_ROWS * len(mine.rows):
             return None
         base, one, other = (

@@ -106,7 +106,7 @@ class NetworkTest(ResidualTest):
     def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
         allowance = 0 if own else self._allowance
         return SearchScorer(
-            fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, more])
+            fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, *more])
         )
 
     @property

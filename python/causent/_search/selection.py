@@ -220,19 +220,20 @@ class Selection:
         )
 
     def _swap(self, found: Collection[Candidate], swapped: set[LaggedVariable]) -> bool:
-        """Replace one parent by a rival that fits better, if any has one."""
+        """Replace one source, at all its lags, by a rival that fits better, if any has one."""
         names = {parent.name for parent in self.parents} | {self._own}
         free = [v for v in self._free if v.name not in names and v not in swapped]
         for candidate in found if self._test.by_source else ():
             kept = tuple(variable for variable in candidate if variable in self.parents)
             fixed = any(v in self._problem.required or v in self._partners for v in kept)
-            if fixed or len(kept) != 1 or kept[0].name == self._own or kept[0] in swapped:
+            if fixed or not kept or kept[0].name == self._own or kept[0] in swapped:
                 continue
             fitted = self._without(candidate)
             rival, among = fitted.rival(kept, free), self._among(candidate, found)
             if rival and self._test.adjusted(fitted.score([(rival,)])[0], among) <= self._log_alpha:
                 self.parents[self.parents.index(kept[0])] = rival
-                swapped |= {kept[0], rival}
+                self.parents[:] = [parent for parent in self.parents if parent not in kept]
+                swapped |= {*kept, rival}
                 return True
         return False
 
