@@ -136,10 +136,9 @@ class Job:
                 replace(problem, known=columns_of(causes) + problem.known), workers
             )
         given = self._parents(place, result)
-        for tie in (
-            tie for tie in ties if not tie.causal
-        ):  # what is left of the source is its shock
-            given += [sources[tie]._replace(lag=1), *self._parents(tie.source, found[tie.source])]
+        for tie, source in sources.items():
+            if not tie.causal:  # what is left of the source is its shock
+                given += [source._replace(lag=1), *self._parents(tie.source, found[tie.source])]
         deepest = max([1, *(lag for _, lag in columns_of(given) + problem.known)])
         problem, links = self._at([deepest], problem), []
         test = self._test(problem, workers, LagPrior([0]))
@@ -239,13 +238,9 @@ class Job:
         others: Variables,
         workers: Workers,
     ) -> tuple[float, int]:
-        modelled = isinstance(test, NetworkTest) and not self.estimator_named
-        judge = (
-            test
-            if isinstance(test, NetworkTest) and modelled
-            else self._estimates(problem, workers)
-        )
-        return judge.value([problem.target], link, others)
+        if isinstance(test, NetworkTest) and not self.estimator_named:
+            return test.value([problem.target], link, others)
+        return self._estimates(problem, workers).value([problem.target], link, others)
 
     def _link(
         self,

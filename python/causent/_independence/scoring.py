@@ -39,10 +39,9 @@ from .lag_prior import LagPrior
 from .products import best_product
 from .responses import Responses
 from .statistic import joined, log_chi_square, orthonormal
-from .survey import window_ends
+from .survey import PARTNERS, window_ends
 
-_PARTNERS = 3  # the latest parents, by which a source is multiplied
-_FACTORS = _PARTNERS + 1  # and the spread, since a link may act only in the rows that weigh least
+_FACTORS = PARTNERS + 1  # and the spread, since a link may act only in the rows that weigh least
 _PARTS = {
     "line": slice(1),
     "square": slice(2),
@@ -119,7 +118,7 @@ class Scorer(Conditioned):
     def _features(self, terms: Sequence[LaggedColumn]) -> Array:
         """Return each column's features, less the conditions, as (column, feature, row)."""
         fit, rows, left = self.fit, self.fit.rows, self._responses.left
-        partners = [at(fit.recording[c].shapes, rows, lag) for c, lag in fit.curved[:_PARTNERS]]
+        partners = [at(fit.recording[c].shapes, rows, lag) for c, lag in fit.curved[:PARTNERS]]
         factors, weights = [partner[0] for partner in partners], self._responses.weights
         if weights is not None:
             factors.append((weights.min() / weights) ** 2)

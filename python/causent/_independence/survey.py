@@ -12,7 +12,7 @@ from .base import Candidate, Variables
 from .lag_prior import LagPrior
 from .responses import Responses
 
-_PARTNERS = 3
+PARTNERS = 3  # the latest parents, by which a source is multiplied
 
 
 def proposals(
@@ -66,7 +66,7 @@ def _scores(fit: Fit, responses: Responses, sources: Variables, lags: Sequence[i
     timeline, values = fit.recording.timeline, responses.weigh(responses.values)
     if not fit.linear:
         partners = [
-            at(fit.recording[c].shapes[0], fit.rows, lag) for c, lag in fit.curved[:_PARTNERS]
+            at(fit.recording[c].shapes[0], fit.rows, lag) for c, lag in fit.curved[:PARTNERS]
         ]
         values = np.vstack([values, *(values[0] * partner for partner in partners)])
     # The responses are moved, and not the sources, which are many more.

@@ -77,15 +77,16 @@ class Ordering:
         ours = [self._equation(i, order) for i in order]
         return all(self._beats(ours, [self._equation(i, o) for i in order], plain) for o in rivals)
 
-    def _beats(self, ours: list[Equation], theirs: list[Equation], plain: bool = False) -> bool:
+    def _beats(self, ours: list[Equation], theirs: list[Equation], plain: bool) -> bool:
         """Whether the lead is clear. Unless `plain`, it must rest on no few rows, as of a flood."""
-        lead, parts = 0.0, np.zeros(1)
-        for one, other in zip(ours, theirs, strict=True):
-            if one is not other:
-                lead += other.nats - one.nats
-                parts = parts + self._equations.jackknife(other) - self._equations.jackknife(one)
-        excess = 0 if plain else (len(parts) - 1) * parts.var() - 2 * lead  # over a true model's
-        return lead >= MARGIN and lead**2 >= 2 * MARGIN * excess
+        pairs = [(one, other) for one, other in zip(ours, theirs, strict=True) if one is not other]
+        lead = sum(other.nats - one.nats for one, other in pairs)
+        if plain or lead < MARGIN:
+            return lead >= MARGIN
+        jackknife = self._equations.jackknife
+        parts = np.sum([jackknife(other) - jackknife(one) for one, other in pairs], axis=0)
+        excess = (len(parts) - 1) * parts.var() - 2 * lead  # over a true model's
+        return bool(lead**2 >= 2 * MARGIN * excess)
 
     def _offers(self, i: int, order: list[int]) -> tuple[frozenset[Offer], frozenset[Offer]]:
         earlier = set(order[: order.index(i)]).intersection(self._neighbours[i])
