@@ -207,7 +207,7 @@ class Scorer(Conditioned):
                 continue
             series = fit.recording[column]
             fading = self._fades(series)
-            state = series.anomaly if fading else series.state
+            state = series.line if fading else series.state
             if state is not None:
                 places.append(i)
                 states.append(at(state, fit.rows, lag))

@@ -13,6 +13,7 @@ from .._support.memory import BATCH
 from .autoregression import Autoregressions
 from .projection import Projection
 from .time_families import Family
+from .trial_levels import most_beside_levels
 from .tuning import (
     CALM_SCALES,
     CLIP,
@@ -21,7 +22,6 @@ from .tuning import (
     NOISE_ORDER,
     PREDICTED,
     ROUNDING,
-    ROWS_A_LEVEL,
 )
 
 
@@ -31,8 +31,7 @@ class Description:
     def __init__(self, present: Array, trial: Array) -> None:
         self._present, self._trial, self._rows = present, trial, np.flatnonzero(present)
         self._trials = int(np.count_nonzero(np.diff(trial[self._rows]))) + 1
-        # An autoregression over most of a trial would stand in for the trial's level.
-        self._most = max(len(self._rows) // self._trials // ROWS_A_LEVEL, 1)
+        self._most = most_beside_levels(trial[self._rows])
         self._noise = Autoregressions(present, trial, min(NOISE_ORDER, self._most), held=True)
         self.cost = math.log(max(len(self._noise.rows), 1)) / 2  # of one coefficient
 

@@ -12,6 +12,7 @@ from .._support.memory import require_memory
 from .projection import Levels
 from .series import Recording, Series
 from .time_terms import TimeTerms
+from .trial_levels import Instruments
 from .tuning import (
     CLIP,
     FEATURES,
@@ -59,7 +60,9 @@ class Fit:
         self.projection = projection = terms.projection(rows, *self._cells(given, budget))
         self.is_timed = bool(terms)
         self.timed = len(projection.axes), len(terms.levels)
-        lines = [at(recording[column].anomaly, rows, lag) for column, lag in [*curved, *straight]]
+        self._lined = [(recording[column], lag) for column, lag in [*curved, *straight]]
+        self._has_levels = terms.of_trials
+        lines = [at(s.anomaly if terms.of_trials else s.line, rows, lag) for s, lag in self._lined]
         lines += [at(s.values, rows, lag) for s, lag in given if s.time_terms]
         for column, lag in straight:
             lines += list(at(recording[column].features[1:], rows, lag)) if column.labels else []
@@ -94,6 +97,16 @@ class Fit:
     def spreads(self) -> list[Array]:
         """What time tells of the size of the target's noise."""
         return [at(s.spread, self.rows, lag) for s, lag in self.target if s.spread is not None]
+
+    def instruments(self, weights: Array | None) -> Instruments | None:
+        """Return the maker of instruments for rows so weighted, if the trials have levels."""
+        if not self._has_levels:
+            return None
+        rows, shape = self.rows, (len(self._lined), len(self.rows))
+        lines = np.reshape([at(s.anomaly, rows, lag) for s, lag in self._lined], shape)
+        pasts = np.reshape([at(s.line, rows, lag) for s, lag in self._lined], shape)
+        weights = np.ones(len(rows)) if weights is None else weights
+        return Instruments(self.recording.timeline.trial[rows], weights, lines, pasts)
 
     def _responses(self, series: Series) -> Array:
         """A few values differ in more than their mean, and labels have none."""

@@ -15,9 +15,11 @@ class Levels(NamedTuple):
 
     groups: Array
     weights: Array | None = None
+    of_trials: bool = False  # whether these are the trials' plain levels
 
     def at(self, rows: Array) -> "Levels":
-        return Levels(self.groups[rows], None if self.weights is None else self.weights[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return self._replace(groups=self.groups[rows], weights=weights)
 
 
 class Projection:
@@ -28,7 +30,7 @@ class Projection:
         self._design, self._absorbed, self._levels = None, 1, levels
         if levels:
             blocks = []
-            for groups, weights in levels:
+            for groups, weights, _ in levels:
                 codes = np.unique(groups, return_inverse=True)[1]
                 values = np.ones(rows) if weights is None else weights
                 blocks.append(scipy.sparse.csr_array((values, (codes, np.arange(rows)))))
@@ -46,7 +48,7 @@ class Projection:
         """The share of each row's variance that its residual keeps: 1 less its leverage."""
         count = self.axes.shape[1]
         leverage = np.einsum("ij,ij->j", self.axes, self.axes) + self._absorbed / count
-        for groups, weights in self._levels:  # as if they were orthogonal
+        for groups, weights, _ in self._levels:  # as if they were orthogonal
             squares = np.ones(count) if weights is None else weights**2
             own = squares / (np.bincount(groups, squares)[groups] + ROUNDING)
             leverage += own - own.mean()
@@ -71,7 +73,7 @@ class Projection:
         count = len(residual)
         products = self.axes[:curves] * residual
         leaked = np.einsum("ij,ij->j", self.axes[:curves], np.cumsum(products, axis=1) - products)
-        for groups, weights in self._levels[:levels]:
+        for groups, weights, _ in (o for o in self._levels[:levels] if not o.of_trials):
             weights = np.ones(count) if weights is None else weights
             order = np.argsort(groups, kind="stable")
             terms = (weights * residual)[order]
@@ -83,7 +85,7 @@ class Projection:
 
     def weighted(self, weights: Array, first: int) -> "Projection":
         """Return the same for tables times `weights`. The `first` axes stay first."""
-        levels = [Levels(g, weights if w is None else w * weights) for g, w in self._levels]
+        levels = [Levels(g, weights if w is None else w * weights, t) for g, w, t in self._levels]
         other = Projection(len(weights), levels)
         axes = self.axes * (weights * np.sqrt(len(weights)))
         other.extend(axes[:first])

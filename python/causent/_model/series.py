@@ -14,6 +14,7 @@ from .autoregression import Autoregressions, recent_means
 from .scale import rescaled, shares
 from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
+from .trial_levels import less_earlier_mean, most_beside_levels
 from .tuning import (
     CLIP,
     FADING,
@@ -83,6 +84,16 @@ class Series:
         """The values, less their time terms."""
         return np.asarray(self._without_time(self.values[None])[0])
 
+    @lazy
+    def has_levels(self) -> bool:
+        """Whether its time terms have a level for each trial."""
+        return self.time_terms.of_trials
+
+    @lazy
+    def line(self) -> Array:
+        """The anomaly, but with no trace of a trial's later rows."""
+        return np.asarray(self._past_only(self.anomaly[None], self.values[None])[0])
+
     @property
     def is_time(self) -> bool:
         """Whether it is a function of time alone."""
@@ -90,7 +101,10 @@ class Series:
 
     @lazy
     def past(self) -> Autoregressions:
-        return Autoregressions(self.present, self._timeline.trial, MOST_OWN_LAGS)
+        trial, most = self._timeline.trial, MOST_OWN_LAGS
+        if self.has_levels:
+            most = min(most, most_beside_levels(trial[self.rows]))
+        return Autoregressions(self.present, trial, most)
 
     @lazy
     def order(self) -> int:
@@ -127,7 +141,7 @@ class Series:
         past = Autoregressions(self.present, self._timeline.trial, self.order, held=True)
         slopes = self.past.coefficients(self.anomaly, self.order)[: past.most]
         state = np.zeros(len(self.present))
-        state[past.rows - 1] = slopes @ past.table(self.anomaly)[:-1]
+        state[past.rows - 1] = slopes @ past.table(self.line)[:-1]
         return state / (state.std() or 1)
 
     @lazy
@@ -156,7 +170,7 @@ class Series:
     @lazy
     def features(self) -> Array:
         """Its curves, less its time terms."""
-        return self._without_time(self.curves)
+        return self._past_only(self._without_time(self.curves), self.curves)
 
     @lazy
     def energies(self) -> Array:
@@ -211,6 +225,13 @@ class Series:
         if not self.time_terms:
             return table
         return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
+
+    def _past_only(self, within: Array, whole: Array) -> Array:
+        if not self.has_levels:
+            return within
+        rows, trial = self.rows, self._timeline.trial
+        table = less_earlier_mean(within[:, rows], whole[:, rows], trial[rows])
+        return self._filled(table)
 
     def _filled(self, table: Array) -> Array:
         return scattered(table, self.rows, len(self.present))

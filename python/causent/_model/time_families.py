@@ -83,7 +83,8 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
     """A level for each trial; its own trend, or size of the mean response; and that response."""
     for levels in of_groups(values, trial):
         between = 2 * levels.fit.var() / values.var() - 1  # its share, less that within the trials
-        yield levels._replace(seasonal=False, naming=-TRIAL_CREDIT * between * levels.numbers)
+        plain = Levels(trial, of_trials=True)
+        yield Family(levels.fit, levels.numbers, -TRIAL_CREDIT * between * levels.numbers, [plain])
         if levels.numbers >= len(values) / ROWS_A_COLUMN:
             continue
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
@@ -91,7 +92,7 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
             shape = shape - means(shape, trial)
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
-            terms: list[Array | Levels] = [Levels(trial), Levels(trial, shape)]
+            terms: list[Array | Levels] = [plain, Levels(trial, shape)]
             yield Family(levels.fit + slopes * shape, 2 * levels.numbers + 1, 0.0, terms)
     yield from of_groups(values, elapsed)
 

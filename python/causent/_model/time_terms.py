@@ -41,6 +41,10 @@ class TimeTerms:
     def __or__(self, other: "TimeTerms") -> "TimeTerms":
         return TimeTerms(self.curves + other.curves, self.levels + other.levels)
 
+    @property
+    def of_trials(self) -> bool:
+        return any(one.of_trials for one in self.levels)
+
     def projection(self, rows: Array, *more: Levels) -> Projection:
         projection = Projection(len(rows), [*(one.at(rows) for one in self.levels), *more])
         projection.extend(np.array([curve[rows] for curve in self.curves]))
@@ -66,7 +70,7 @@ class TimeTerms:
                 o
                 for o in self.levels
                 if o.weights is not None or not divides(term.groups, o.groups[rows])
-            ] + [Levels(spread(term.groups))]
+            ] + [term._replace(groups=spread(term.groups))]
 
 
 def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeTerms:
