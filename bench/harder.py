@@ -52,6 +52,13 @@ def five_waves_of_a_survey(rng: Generator) -> Situation:
     return data.reshape(-1, 2), NONE, {"max_lag": 1, "trials": trials}
 
 
+def levels_in_one(rng: Generator) -> Situation:
+    """The shocks are shared, so the mean of its trial holds the other's next one."""
+    data = ar(rng, 1000, 2, 0, 0.6)
+    data[:, 1] += np.repeat(2 * rng.normal(size=250), 4)
+    return data, NONE, {"trials": np.arange(1000) // 4}
+
+
 def twenty_level_shifts(rng: Generator) -> Situation:
     return shifts(rng, 20), NONE, TWO
 
@@ -71,6 +78,27 @@ def wavering_rhythm(rng: Generator) -> Situation:
 def slow_subjects(rng: Generator) -> Situation:
     data = np.vstack([pair(rng, 8, 0.8) + 2 * rng.normal(size=2) for _ in range(125)])
     return data, ONE, {"max_lag": 1, "trials": np.arange(1000) // 8}
+
+
+def three_waves(rng: Generator) -> Situation:
+    """The source's memory often passes for the target's levels, beside which no link shows."""
+    data = np.vstack([pair(rng, 3, 0.8, 0.4) for _ in range(400)])
+    return data, ONE, {"trials": np.arange(1200) // 3}
+
+
+def slow_countries(rng: Generator) -> Situation:
+    """Both series have levels, and a long memory beside the length of a trial."""
+    x = ar(rng, 1300, 1, 0.8)[:, 0]
+    data = np.c_[x, follow(rng, 0.4 * lag(x), 0.8)][100:]
+    data += np.repeat(4 * rng.normal(size=(100, 2)), 12, axis=0)
+    return data, ONE, {"trials": np.arange(1200) // 12}
+
+
+def levels_in_the_follower(rng: Generator) -> Situation:
+    """Its trial's mean holds the driver's later values."""
+    data = np.vstack([pair(rng, 6, 0.5, 0.4) for _ in range(200)])
+    data[:, 1] += np.repeat(2 * rng.normal(size=200), 6)
+    return data, ONE, {"trials": np.arange(1200) // 6}
 
 
 def rare_spikes(rng: Generator) -> Situation:
@@ -99,8 +127,17 @@ FALSE_LINKS = [
     price_and_return,
     learning_curves,
     five_waves_of_a_survey,
+    levels_in_one,
     twenty_level_shifts,
     quickening_rhythm,
     wavering_rhythm,
 ]
-MISSED_LINKS = [slow_subjects, rare_spikes, following_a_walk, on_and_off]
+MISSED_LINKS = [
+    slow_subjects,
+    slow_countries,
+    levels_in_the_follower,
+    rare_spikes,
+    following_a_walk,
+    on_and_off,
+]
+OFTEN_MISSED = [three_waves]

@@ -30,7 +30,7 @@ def outcomes(situation: Callable[..., situations.Situation], seed: int) -> list[
 if __name__ == "__main__":
     print(f"{'situation':42}{'found':>7}{'false':>7}")
     every = [*situations.FALSE_LINKS, *situations.MISSED_LINKS]
-    every += harder.FALSE_LINKS + harder.MISSED_LINKS
+    every += harder.FALSE_LINKS + harder.MISSED_LINKS + harder.OFTEN_MISSED
     every += [case for one in (blind_1, blind_2, blind_3) for case in one.UNLINKED + one.LINKED]
     for situation, results in repeat(__doc__, outcomes, every, 200):
         found, *false = results.mean(axis=0)

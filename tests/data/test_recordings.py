@@ -216,3 +216,10 @@ def test_a_pair_with_no_rows_in_common_gets_nan():
         result = ce.pairwise(data, n_tests=19, rng=0, **options)
     assert np.isnan(result.values[[0, 1], [1, 0]]).all()
     assert result.values[0, 2, 0] > 0.2
+
+
+def test_levels_in_trials_of_three_rows_get_a_warning():
+    rng = np.random.default_rng(0)
+    data = rng.normal(size=(600, 2)) + np.repeat(rng.normal(size=(200, 2)), 3, axis=0)
+    with pytest.warns(ce.CausentWarning, match="trials of under 4 rows can show none"):
+        ce.discover(data, trials=np.arange(600) // 3)

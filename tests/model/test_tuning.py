@@ -216,7 +216,7 @@ CASES = {
     "SHARED_SHOCKS": (1, errors(harder.price_and_return, 30, 3)),
     "NOISE_ORDER": (0, rejections(awkward.oversampled, 10, 2)),
     "MOST_HARMONICS": (1, errors(sharp_season, 8, 2)),
-    "TRIAL_CREDIT": (0, errors(harder.slow_subjects, 12, 2)),
+    "LEVEL_SCORE": (1e9, errors(harder.five_waves_of_a_survey, 6, 1)),
     "MOSTLY_TIME": (0, scores(linked(trend_and_curve), 2, 6)),
     "MOST_OWN_LAGS": (2, errors(linked(own_season_of_ten), 8, 2)),
     "ORDER_COST": (6, errors(linked(faint_second_lag), 30, 1)),

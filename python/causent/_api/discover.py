@@ -10,7 +10,7 @@ from .._data.embedding import lagged
 from .._data.frames import read, read_all
 from .._data.screening import live_variables, require_one_row_a_step
 from .._independence.base import LaggedVariable
-from .._independence.residual import warn_of_time_alone
+from .._independence.residual import warn_of_short_trials, warn_of_time_alone
 from .._independence.single import METHODS
 from .._results.network import Network
 from .._search.candidates import Driver, Links, chosen_links, chosen_names, problems_for
@@ -231,6 +231,7 @@ def discover(
         )
     if job.by_default_test:
         warn_of_time_alone(job.recording, lagged(columns, 0))
+        warn_of_short_trials(job.recording, lagged(columns, 0))
     stages = Stages(job, kept, threads, executor, progress)
     outcome = stages.with_same_time() if staged else stages.lagged()
     rows = fewest.n_samples if fewest else 0, dataset.rows

@@ -14,7 +14,7 @@ from .._model.entropy import information
 from .._model.factors import Factors
 from .._model.fit import Fit
 from .._model.series import Recording
-from .._model.tuning import FACTOR_ERROR, PREDICTED, SHORT_LAG, SLACK, SOURCES_SHARE
+from .._model.tuning import FACTOR_ERROR, PREDICTED, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
@@ -155,6 +155,19 @@ class NetworkTest(ResidualTest):
 
     def _least_rows(self, curved: int, straight: int) -> int:
         return max(least_to_search(curved), least_to_test(curved + straight))
+
+
+def warn_of_short_trials(recording: Recording, targets: Sequence[LaggedColumn]) -> None:
+    timeline = recording.timeline
+    if timeline.length < ROWS_A_LEVEL * len(timeline.starts):
+        for column in dict.fromkeys(column for column, _ in targets):
+            if recording[column].time_terms.of_trials:
+                warn(
+                    f"{column.name} may have a level of its own in each trial, and beside that, "
+                    f"trials of under {ROWS_A_LEVEL} rows can show none of its parents. Give "
+                    "longer trials or, if the trials are alike, pass ",
+                    Option("method", "local"),
+                )
 
 
 def warn_of_time_alone(recording: Recording, columns: Sequence[LaggedColumn]) -> None:

@@ -41,9 +41,6 @@ class Responses:
         self.values = axes[live] * math.sqrt(self._freedom)
         self.of_shape = (np.arange(len(live)) >= len(fit.means))[live]
         self.floors = floors[[*order, *sized]][live] / variances
-        self._instruments = fit.instruments(self.weights)
-        if self._instruments:
-            self.floors += np.sum(self._instruments.overfit(self.values) ** 2, 1) / self._freedom
         self._squares = self.values**2 / self._kept
         self._expected = None
         if not fit.linear and not fit.continuous and live.any():
@@ -61,8 +58,7 @@ class Responses:
 
     def left(self, table: Array) -> Array:
         """Return what the conditions leave of some series, with the rows weighted."""
-        table = self.weigh(table)
-        return self._projection.left(self._instruments.of(table) if self._instruments else table)
+        return self._projection.left(self.weigh(table))
 
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""

@@ -127,7 +127,7 @@ class Scorer(Conditioned):
             width = 1
         features = np.zeros((len(terms), width, len(rows)))
         for table, (column, lag) in zip(features, terms, strict=True):
-            series = fit.recording[column]
+            series = fit.source(column, lag)
             fading = self._fades(series)
             own = at((series.fading_features if fading else series.features)[:width], rows, lag)
             table[: len(own)] = own
@@ -205,9 +205,9 @@ class Scorer(Conditioned):
         for i, ((_, lag, (column,)), *_) in enumerate(candidates):
             if column in held:
                 continue
-            series = fit.recording[column]
+            series = fit.source(column, lag)
             fading = self._fades(series)
-            state = series.line if fading else series.state
+            state = series.anomaly if fading else series.state
             if state is not None:
                 places.append(i)
                 states.append(at(state, fit.rows, lag))

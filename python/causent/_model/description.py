@@ -13,7 +13,7 @@ from .._support.memory import BATCH
 from .autoregression import Autoregressions
 from .projection import Projection
 from .time_families import Family
-from .trial_levels import most_beside_levels
+from .trial_levels import most_beside_levels, running
 from .tuning import (
     CALM_SCALES,
     CLIP,
@@ -42,6 +42,16 @@ class Description:
     def whitened(self, values: Array) -> Array:
         innovations = self._innovations(values)[1]
         return scattered(innovations, self._noise.rows, len(self._present))[self._rows]
+
+    def level_score(self, values: Array) -> float:
+        """Return the normal score of the mean of a trial's earlier rows, beside the own lags."""
+        trial, rows = self._trial[self._rows], self._noise.rows
+        earlier = (running(values, trial) - values) / np.maximum(running(trial >= 0, trial) - 1, 1)
+        table = self._noise.table(self._full(values))
+        projection = Projection(len(rows))
+        projection.extend(table[:-1])
+        products = projection.left(np.array([self._full(earlier)[rows], table[-1]])).prod(axis=0)
+        return float(products.sum() / math.sqrt(products @ products + ROUNDING**2))
 
     def best(self, values: Array, families: Iterator[Family]) -> tuple[float, Family | None]:
         """Return the nats that the best family saves, and that family, if any saves enough."""

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .._data.columns import Column
 from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .projection import Levels
 from .series import Recording, Series
 from .time_terms import TimeTerms
-from .trial_levels import Instruments
 from .tuning import (
     CLIP,
     FEATURES,
@@ -60,9 +60,9 @@ class Fit:
         self.projection = projection = terms.projection(rows, *self._cells(given, budget))
         self.is_timed = bool(terms)
         self.timed = len(projection.axes), len(terms.levels)
-        self._lined = [(recording[column], lag) for column, lag in [*curved, *straight]]
-        self._has_levels = terms.of_trials
-        lines = [at(s.anomaly if terms.of_trials else s.line, rows, lag) for s, lag in self._lined]
+        self._has_levels, self._apart = terms.of_trials, dict[Column, Series]()
+        lined = [(recording[column], lag) for column, lag in [*curved, *straight]]
+        lines = [at((s if terms.of_trials else s.past_only).anomaly, rows, lag) for s, lag in lined]
         lines += [at(s.values, rows, lag) for s, lag in given if s.time_terms]
         for column, lag in straight:
             lines += list(at(recording[column].features[1:], rows, lag)) if column.labels else []
@@ -98,15 +98,16 @@ class Fit:
         """What time tells of the size of the target's noise."""
         return [at(s.spread, self.rows, lag) for s, lag in self.target if s.spread is not None]
 
-    def instruments(self, weights: Array | None) -> Instruments | None:
-        """Return the maker of instruments for rows so weighted, if the trials have levels."""
+    def source(self, column: Column, lag: int) -> Series:
+        """Return a series as a test against this fit may use it, where trials have levels."""
+        series, (target, now) = self.recording[column], self.target[0]
         if not self._has_levels:
-            return None
-        rows, shape = self.rows, (len(self._lined), len(self.rows))
-        lines = np.reshape([at(s.anomaly, rows, lag) for s, lag in self._lined], shape)
-        pasts = np.reshape([at(s.line, rows, lag) for s, lag in self._lined], shape)
-        weights = np.ones(len(rows)) if weights is None else weights
-        return Instruments(self.recording.timeline.trial[rows], weights, lines, pasts)
+            return series.past_only
+        if lag <= now or series is target:
+            return series
+        if column not in self._apart:
+            self._apart[column] = series.apart_from(target)
+        return self._apart[column]
 
     def _responses(self, series: Series) -> Array:
         """A few values differ in more than their mean, and labels have none."""

@@ -73,7 +73,7 @@ class Projection:
         count = len(residual)
         products = self.axes[:curves] * residual
         leaked = np.einsum("ij,ij->j", self.axes[:curves], np.cumsum(products, axis=1) - products)
-        for groups, weights, _ in (o for o in self._levels[:levels] if not o.of_trials):
+        for groups, weights, _ in self._levels[:levels]:
             weights = np.ones(count) if weights is None else weights
             order = np.argsort(groups, kind="stable")
             terms = (weights * residual)[order]
@@ -85,7 +85,7 @@ class Projection:
 
     def weighted(self, weights: Array, first: int) -> "Projection":
         """Return the same for tables times `weights`. The `first` axes stay first."""
-        levels = [Levels(g, weights if w is None else w * weights, t) for g, w, t in self._levels]
+        levels = [Levels(g, weights if w is None else w * weights) for g, w, _ in self._levels]
         other = Projection(len(weights), levels)
         axes = self.axes * (weights * np.sqrt(len(weights)))
         other.extend(axes[:first])

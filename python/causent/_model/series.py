@@ -1,5 +1,6 @@
 """Each column as the model sees it: tamed, with its time terms, its own order and its features."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ from .autoregression import Autoregressions, recent_means
 from .scale import rescaled, shares
 from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
-from .trial_levels import less_earlier_mean, most_beside_levels
+from .trial_levels import echo, less_earlier_mean, most_beside_levels
 from .tuning import (
     CLIP,
     FADING,
@@ -85,14 +86,36 @@ class Series:
         return np.asarray(self._without_time(self.values[None])[0])
 
     @lazy
-    def has_levels(self) -> bool:
-        """Whether its time terms have a level for each trial."""
-        return self.time_terms.of_trials
+    def past_only(self) -> "Series":
+        """The same series, with no trace of a trial's later rows in its anomaly and features."""
+        if not self.time_terms.of_trials:
+            return self
+        whole = np.vstack([self.values, self.curves])[:, self.rows]
+        return self._with(less_earlier_mean(self._table, whole, self._trial))
 
-    @lazy
-    def line(self) -> Array:
-        """The anomaly, but with no trace of a trial's later rows."""
-        return np.asarray(self._past_only(self.anomaly[None], self.values[None])[0])
+    def apart_from(self, target: "Series") -> "Series":
+        """Return the same series, less what follows the target inside each trial."""
+        table, order = self._table, min(max(self.order, 1), most_beside_levels(self._trial))
+        slopes = table @ table[0] / (table[0] @ table[0] + ROUNDING)
+        follows = echo(table[0], target.anomaly[self.rows], order, self._trial)
+        return self._with(table - np.outer(slopes, follows))
+
+    @property
+    def _trial(self) -> Array:
+        return np.asarray(self._timeline.trial[self.rows])
+
+    @property
+    def _table(self) -> Array:
+        return np.vstack([self.anomaly, self.features])[:, self.rows]
+
+    def _with(self, table: Array) -> "Series":
+        """Return a copy with another `_table`, and the same dynamics."""
+        dynamics = {name: getattr(self, name) for name in ("order", "wanders", "innovations")}
+        other, table = copy.copy(self), self._filled(table)
+        vars(other).update(dynamics, anomaly=table[0], features=table[1:])
+        for derived in "state", "fading_features":
+            vars(other).pop(derived, None)
+        return other
 
     @property
     def is_time(self) -> bool:
@@ -101,10 +124,8 @@ class Series:
 
     @lazy
     def past(self) -> Autoregressions:
-        trial, most = self._timeline.trial, MOST_OWN_LAGS
-        if self.has_levels:
-            most = min(most, most_beside_levels(trial[self.rows]))
-        return Autoregressions(self.present, trial, most)
+        most = most_beside_levels(self._trial) if self.time_terms.of_trials else MOST_OWN_LAGS
+        return Autoregressions(self.present, self._timeline.trial, min(most, MOST_OWN_LAGS))
 
     @lazy
     def order(self) -> int:
@@ -141,7 +162,7 @@ class Series:
         past = Autoregressions(self.present, self._timeline.trial, self.order, held=True)
         slopes = self.past.coefficients(self.anomaly, self.order)[: past.most]
         state = np.zeros(len(self.present))
-        state[past.rows - 1] = slopes @ past.table(self.line)[:-1]
+        state[past.rows - 1] = slopes @ past.table(self.anomaly)[:-1]
         return state / (state.std() or 1)
 
     @lazy
@@ -170,7 +191,7 @@ class Series:
     @lazy
     def features(self) -> Array:
         """Its curves, less its time terms."""
-        return self._past_only(self._without_time(self.curves), self.curves)
+        return self._without_time(self.curves)
 
     @lazy
     def energies(self) -> Array:
@@ -225,13 +246,6 @@ class Series:
         if not self.time_terms:
             return table
         return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
-
-    def _past_only(self, within: Array, whole: Array) -> Array:
-        if not self.has_levels:
-            return within
-        rows, trial = self.rows, self._timeline.trial
-        table = less_earlier_mean(within[:, rows], whole[:, rows], trial[rows])
-        return self._filled(table)
 
     def _filled(self, table: Array) -> Array:
         return scattered(table, self.rows, len(self.present))

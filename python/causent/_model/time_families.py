@@ -14,7 +14,6 @@ from .tuning import (
     ROUNDING,
     ROWS_A_COLUMN,
     ROWS_A_LEVEL,
-    TRIAL_CREDIT,
 )
 
 _MOST_CURVES = 30
@@ -80,20 +79,20 @@ def of_days(values: Array, groups: Array) -> Iterator[Family]:
 
 
 def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
-    """A level for each trial; its own trend, or size of the mean response; and that response."""
+    """A long trial's level; its own trend, or size of the mean response; and that response."""
     for levels in of_groups(values, trial):
-        between = 2 * levels.fit.var() / values.var() - 1  # its share, less that within the trials
-        plain = Levels(trial, of_trials=True)
-        yield Family(levels.fit, levels.numbers, -TRIAL_CREDIT * between * levels.numbers, [plain])
-        if levels.numbers >= len(values) / ROWS_A_COLUMN:
+        if levels.numbers + 1 >= len(values) / ROWS_A_COLUMN:
             continue
+        plain = Levels(trial, of_trials=True)
+        yield Family(levels.fit, levels.numbers, 0.0, [plain])
+        new = levels.numbers * bool(levels.fit.var() > PREDICTED)  # unless they are terms already
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
         for shape in [elapsed, shared * means(whole, elapsed)][: 1 + shared.any()]:
             shape = shape - means(shape, trial)
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [plain, Levels(trial, shape)]
-            yield Family(levels.fit + slopes * shape, 2 * levels.numbers + 1, 0.0, terms)
+            yield Family(levels.fit + slopes * shape, new + levels.numbers + 1, 0.0, terms)
     yield from of_groups(values, elapsed)
 
 

@@ -19,9 +19,11 @@ from .seasons import of_seasons
 from .steps import of_steps
 from .time_families import Family
 from .tuning import (
+    LEVEL_SCORE,
     MOST_HARMONICS,
     MOSTLY_TIME,
     PREDICTED,
+    ROUNDING,
     ROWS_A_LEVEL,
 )
 
@@ -85,6 +87,10 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     if len(rows) < ROWS_A_LEVEL**2:
         return terms
     values, described = values[rows], Description(present, timeline.trial)
+    alone = TimeTerms()  # what no dynamics of its own can make
+    if _may_have_levels(values, described, timeline.trial[rows], timeline.elapsed[rows]):
+        alone.add(Levels(timeline.trial[rows], of_trials=True), rows, length)
+        terms, values = terms | alone, values - families.means(values, timeline.trial[rows])
     season, shortest = np.zeros(len(rows)), described.length(values)
     for _ in range(_MOST_FAMILIES):
         projection = terms.projection(rows)
@@ -108,13 +114,27 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         return terms
     # A series' own dynamics may make cycles and steps, but no line. An autoregression takes a
     # drift for its constant.
-    alone, line = TimeTerms(), next(families.of_trends(values, timeline.elapsed[rows]), None)
+    line = next(families.of_trends(values, timeline.elapsed[rows]), None)
     if line and (
-        np.var(values - line.fit) < MOSTLY_TIME
+        np.var(values - line.fit) < MOSTLY_TIME * values.var()
         or (terms and described.best(values, iter([line]))[1])
     ):
         alone.add(line.terms[0], rows, length)
     return alone
+
+
+def _may_have_levels(values: Array, described: Description, trial: Array, elapsed: Array) -> bool:
+    """Memory hides the levels of short trials, yet another series with such levels shows them.
+
+    So the less of the variance lies within the trials, the less evidence they need.
+    """
+    if not ROWS_A_LEVEL <= len(np.unique(trial)) <= len(trial) / (ROWS_A_LEVEL - 1):
+        return False
+    values = values - families.means(values, elapsed)
+    within = np.var(values - families.means(values, trial)) / (values.var() + ROUNDING)
+    if within < PREDICTED:
+        return bool(values.var() > PREDICTED)
+    return bool(described.level_score(values) > LEVEL_SCORE * within)
 
 
 def _proposals(

@@ -1,11 +1,13 @@
-"""A level for each trial, taken out without looking ahead (Arellano and Bover 1995).
+"""What a level for each trial does to a source.
 
 A trial's mean holds its later rows. So a series less that mean seems to foretell the shocks that
-it only follows, and the shorter the trials the more (Nickell 1981). Here a source loses only the
-mean of its earlier rows, and a residual only the mean of its later ones.
+it only follows, and the shorter the trials the more (Nickell 1981). Against a target with no
+levels, a source therefore loses only the mean of its earlier rows. A target's levels take out the
+source's whole mean, so there the source loses the part that follows the target.
 """
 
 import numpy as np
+import scipy
 
 from .._support.arrays import Array
 from .projection import Levels, Projection
@@ -37,30 +39,28 @@ def less_earlier_mean(within: Array, whole: Array, trial: Array) -> Array:
     return np.asarray(table - running(table, trial) / (counts + rows_a_level[:, None]))
 
 
-class Instruments:
-    """Makes features, which hold only the past, into instruments for a fit with trial levels.
+def echo(source: Array, target: Array, order: int, trial: Array) -> Array:
+    """Return the part of a source that follows the target, then or later, as its memory keeps it.
 
-    An instrument's sum with the residual is the feature's sum with the residual less its later
-    mean, at slopes of the `lines` that are found in the same way, from their `pasts`.
+    Both series are less their levels. The source's autoregression has this `order`.
     """
+    count, rows = len(trial), np.arange(len(trial))
+    depth, lags = rows - np.searchsorted(trial, trial), np.arange(order + 1)[:, None]
+    target = target - target[rows - depth]  # since its level holds its later rows
+    table = np.vstack([source[rows - lags[1:]], target[rows - lags]])
+    kept = depth >= order
+    if not kept.any():
+        return np.zeros(count)
+    within = Projection(int(kept.sum()), [Levels(trial[kept])])
+    design, values = within.left(table[:, kept]), source[kept]
+    memory = _slopes(design, values)[:order]
+    # The levels take about this much from the memory (Nickell 1981).
+    lost = (1 + memory.sum()) * within.rank / max(kept.sum() - within.rank, 1)
+    memory[0] += min(lost, max(1 - memory.sum(), 0))
+    drive = _slopes(design[order:], values - memory @ design[:order])
+    bands = np.r_[1, -memory][:, None] * (depth[(rows + lags) % count] >= lags)
+    return np.asarray(scipy.linalg.solve_banded((order, 0), bands, drive @ table[order:] * kept))
 
-    def __init__(self, trial: Array, weights: Array, lines: Array, pasts: Array) -> None:
-        self._trial, self._weights = trial, weights
-        self._lines = Projection(len(trial), [Levels(trial, weights)]).left(lines * weights)
-        self._later = running(weights[::-1] ** 2, -trial[::-1])[::-1]
-        self._pasts = self._forward(pasts * weights)
-        self._inverse = np.linalg.pinv(self._pasts @ self._lines.T, ROUNDING)
 
-    def of(self, table: Array) -> Array:
-        """Return the instruments of some weighted features. No line's slope moves their sums."""
-        table = self._forward(table)
-        return np.asarray(table - table @ self._lines.T @ self._inverse @ self._pasts)
-
-    def overfit(self, residuals: Array) -> Array:
-        """Return the part of the noise that least squares took out of each residual."""
-        return np.asarray(residuals @ self._pasts.T @ self._inverse.T @ self._lines)
-
-    def _forward(self, table: Array) -> Array:
-        """The transpose of taking from each row the mean of itself and the later ones."""
-        weights = self._weights
-        return np.asarray(table - weights * running(table * (weights / self._later), self._trial))
+def _slopes(design: Array, values: Array) -> Array:
+    return np.asarray(np.linalg.lstsq(design @ design.T, design @ values, ROUNDING)[0])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core import Workers
-from .._independence.residual import warn_of_time_alone
+from .._independence.residual import warn_of_short_trials, warn_of_time_alone
 from .._independence.single import METHODS, run_test
 from .._model.series import Recording
 from .._support.arrays import Array
@@ -111,6 +111,7 @@ class Estimate:
         statistic, null = run_test(sample, method, count, generator, workers, recording)
         if method == "auto":
             warn_of_time_alone(recording, sample.source)
+            warn_of_short_trials(recording, sample.target)
             if self._log_p is not None and sample.source:
                 statistic = abs(self._log_p) / math.log(10)
             return StatisticalTest(statistic, null, method, "unitless score", seed)
