@@ -63,15 +63,13 @@ class Call:
     def entropy(self, measure: str, target: Pasts, given: Pasts) -> Estimate:
         """Estimate H(target | given)."""
         sample, workers = self._sample([], target, given)
-        estimator = sample.estimator
-        if not all(sample.telling) and not isinstance(estimator, Counting):
+        if not all(sample.telling) and not isinstance(sample.estimator, Counting):
             raise ValueError(
                 f"{sample.target[sample.telling.index(False)].column.name} is constant, or among "
                 "the conditions, so its differential entropy is minus infinity; drop it, or use "
                 "Discrete"
             )
-        local = estimator.entropy(sample.y, sample.z, sample.times, workers)
-        local += sum(estimator.log_unit(column) for column, _ in sample.target)
+        local = sample.entropy(workers)
         return Estimate(
             measure,
             float(local.mean()),

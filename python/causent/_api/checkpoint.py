@@ -126,8 +126,7 @@ def _renamed(link: Link, names: Any) -> Link:
 
 def fingerprint(dataset: Dataset) -> str:
     """Digest the values and their time axis, whatever held them and on whatever machine."""
-    timeline = dataset.timeline
-    rows = np.arange(timeline.length) if timeline.recorded is None else timeline.recorded
+    timeline, rows = dataset.timeline, dataset.recorded
     shape = [[len(columns) for columns in table.variables.values()] for table in dataset.tables]
     labels = [int(column.labels) for column in dataset.columns]
     axis = [np.searchsorted(rows, timeline.starts), timeline.elapsed[rows]]

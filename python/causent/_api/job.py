@@ -31,6 +31,7 @@ from .._search.selection import Selection, plainly_beyond
 from .._support.arrays import Array
 from ..estimators import Estimator, Gaussian
 from ..estimators.sample import Encoded
+from .sizing import Size, Sizer
 
 
 class Found(NamedTuple):
@@ -43,11 +44,12 @@ class Found(NamedTuple):
 
 
 Lagged = Mapping[int, Found]  # by the places of the targets
+_DERIVED = "encoded", "recording", "factors", "_counts"
 
 
 @dataclass
 class Job:
-    """Each public method is a step of the search. A variable is known by its place."""
+    """The public methods from `search` on are the steps of a search. A variable is known by its place."""
 
     names: list[Hashable]
     variables: list[Column]
@@ -64,6 +66,7 @@ class Job:
     seed: int
     required: set[Pair]  # at the same time
     forbidden: set[Pair]
+    sized: bool = True  # whether the links are measured, or only found
 
     @cached_property
     def encoded(self) -> Encoded:
@@ -93,6 +96,28 @@ class Job:
     @property
     def by_default_test(self) -> bool:
         return self.threshold is None and self.method == "auto"
+
+    @property
+    def values_from_model(self) -> bool:
+        return self.by_default_test and not self.estimator_named
+
+    def only(self, rows: Array) -> "Job":
+        """Return a job that only finds the links, at some rows. The series' models are shared."""
+        chosen = np.isin(np.arange(self.timeline.length), rows)
+        problems = {
+            place: replace(problem, rows=np.intersect1d(problem.rows, rows))
+            for place, problem in self.problems.items()
+        }
+        timeline, lags = replace(self.timeline, targets=chosen), replace(self.lags, beyond=range(0))
+        other = replace(self, timeline=timeline, lags=lags, problems=problems, sized=False)
+        vars(other).update({name: getattr(self, name) for name in _DERIVED})
+        return other
+
+    def sizer(self, problem: Problem, workers: Workers, test: Test | None = None) -> Sizer:
+        """Return what measures a target's links. The default `test` has some of the fits."""
+        model = test if isinstance(test, NetworkTest) else self._model(problem, workers)
+        estimates = None if self.values_from_model else self._estimates(problem, workers)
+        return Sizer(problem.target, model, estimates, self.nats)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave behind what is derived from the columns: it is many times their size."""
@@ -142,15 +167,16 @@ class Job:
         deepest = max([1, *(lag for _, lag in columns_of(given) + problem.known)])
         problem, links = self._at([deepest], problem), []
         test = self._test(problem, workers, LagPrior([0]))
+        sizer = self.sizer(problem, workers, test)
         among = max(len(self.problems) - 1, 1) / SAME_TIME_SHARE
         for tie, source in sources.items():
             others = [v for v in dict.fromkeys([*given, *sources.values()]) if v != source]
             (evidence,) = test.condition([problem.target], others, [source]).score([(source,)])
             log_p = test.adjusted(evidence, among)
             if log_p <= math.log(self.alpha) or tie[:2] in self.required:
-                value = self._value(test, problem, source, others, workers)
+                size = sizer.whole(source, others, others) if self.sized else Size()
                 links.append(
-                    replace(self._link(problem, source, value, log_p), directed=tie.directed)
+                    replace(self._link(problem, source, size, log_p), directed=tie.directed)
                 )
         return result._replace(links=result.links + links)
 
@@ -163,27 +189,15 @@ class Job:
             taken = [parent for parent in chosen if isinstance(parent.name, Driver)]
             problem = replace(problem, known=problem.known + columns_of(taken))
             problem = self._at({1, *(p.lag for p in chosen if p not in taken)}, problem)
-        test, target = self._test(problem, workers), [problem.target]
+        test = self._test(problem, workers)
         selection = Selection(test, problem, self.alpha).run(backward=self.threshold is None)
-        parents, estimates = selection.parents, self._estimates(problem, workers)
-        if self.threshold is not None:
-            values = {p: estimates.value(target, p, parents[:i]) for i, p in enumerate(parents)}
-        else:
-            values = {
-                p: self._value(test, problem, p, [v for v in parents if v != p], workers)
-                for p in parents
-                if not isinstance(p.name, Driver)
-            }
-            ranked: Iterable[LaggedVariable] = sorted(values, key=lambda p: -values[p][0])
-            if self.estimator_named or not self.by_default_test:
-                ranked = estimates.ranked(target, list(values))
-            values = {p: values[p] for p in ranked}
-        beyond: Variables = ()
-        if self.lags.beyond:
-            model = test if isinstance(test, NetworkTest) else self._model(problem, workers)
-            beyond = plainly_beyond(model, problem, parents)
+        parents, sizer = selection.parents, self.sizer(problem, workers, test)
+        beyond = plainly_beyond(sizer.model, problem, parents) if self.lags.beyond else ()
+        sizes = {parent: Size() for parent in parents if not isinstance(parent.name, Driver)}
+        if self.sized:
+            sizes = self._sizes(sizer, list(sizes), parents)
         return Found(
-            [self._link(problem, p, value, selection.log_p.get(p)) for p, value in values.items()],
+            [self._link(problem, p, size, selection.log_p.get(p)) for p, size in sizes.items()],
             self._scores(selection.evidence),
             [(p.name.place, p.lag) for p in taken + parents if isinstance(p.name, Driver)],
             [
@@ -191,6 +205,21 @@ class Job:
                 for v in beyond
             ],
         )
+
+    def _sizes(
+        self, sizer: Sizer, sources: Variables, parents: Variables
+    ) -> dict[LaggedVariable, Size]:
+        """Return the sizes of some of the parents, the most dominant first."""
+        sizes = {}
+        for source in sources:
+            others = [parent for parent in parents if parent != source]
+            given = others if self.threshold is None else parents[: parents.index(source)]
+            sizes[source] = sizer.whole(source, others, given)
+        if self.threshold is not None:
+            return sizes
+        if sizer.estimates is None:
+            return dict(sorted(sizes.items(), key=lambda item: -item[1].value))
+        return {p: sizes[p] for p in sizer.estimates.ranked([sizer.target], sources)}
 
     def _at(self, lags: Iterable[int], problem: Problem) -> Problem:
         """Return the problem with only these lags, on the rows that have them all."""
@@ -230,30 +259,18 @@ class Job:
         count = max(199, int(5 / self.alpha))
         return SurrogateTest(self._estimates(problem, workers), self.method, count, rng)
 
-    def _value(
-        self,
-        test: Test,
-        problem: Problem,
-        link: LaggedVariable,
-        others: Variables,
-        workers: Workers,
-    ) -> tuple[float, int]:
-        if isinstance(test, NetworkTest) and not self.estimator_named:
-            return test.value([problem.target], link, others)
-        return self._estimates(problem, workers).value([problem.target], link, others)
-
     def _link(
         self,
         problem: Problem,
         source: LaggedVariable,
-        value: tuple[float, int],
+        size: Size,
         log_p: float | None,
     ) -> Link:
         p_value = None if log_p is None else max(math.exp(log_p), sys.float_info.min)
         ends = source.name, problem.target.name
         pair = self.names.index(source.name), self.names.index(problem.target.name)
         directed = source.lag > 0 or pair in self.required or pair[::-1] in self.forbidden
-        return Link(*ends, source.lag, value[0] / self.nats, p_value, value[1], directed)
+        return Link(*ends, source.lag, p_value=p_value, directed=directed, **size._asdict())
 
     def _scores(self, evidence: dict[Candidate, Evidence]) -> Array:
         """Return -log10 p for each source. Lags that were tested apart get Bonferroni's bound."""

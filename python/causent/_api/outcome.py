@@ -1,29 +1,27 @@
-"""From what a search found to the network that a user gets."""
+"""From what a search found to the network that a user gets, and from that back to the request."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+import math
+from typing import Any
 
 import numpy as np
 
-from .._results.network import Network
-from .._support.arrays import Array
-from .._support.checks import unit_name
-from .._support.errors import Option, warn
-from .job import Found, Job
+from .._core import __version__
+from .._data.dataset import RowOptions
+from .._results.network import Link, Network
+from .._support.checks import log_of_unit, unit_name
+from .._support.errors import InputError, Option, warn
+from ..estimators import from_repr
+from .job import Found
+from .search import Request, Search
+from .stages import Outcome
+
+_BY_ROW = ("time", "trials", "where", "cond")  # the options that may hold a value for each row
 
 
-class Outcome(NamedTuple):
-    """Each target's links, and the pairs of places that move together beyond them."""
-
-    found: dict[int, Found]
-    shared: Array | None
-
-
-def network_of(
-    job: Job, outcome: Outcome, wanted: set[Hashable], same_time: bool, used: int, given: int
-) -> Network:
-    """Return the links into the `wanted` targets. `used` and `given` count rows."""
-    names, none = job.names, Found([], np.full(len(job.names), np.nan))
+def network_of(search: Search, outcome: Outcome) -> Network:
+    """Return the links into the wanted targets."""
+    job, names, wanted = search.job, search.names, set(search.wanted)
+    none = Found([], np.full(len(names), np.nan))
     results = [
         outcome.found.get(i, none) if name in wanted else none for i, name in enumerate(names)
     ]
@@ -37,23 +35,95 @@ def network_of(
             Option("max_lag", job.lags.every[-1]),
             ", so links may be missing and others stand in for them; raise it, or leave it out",
         )
-    lags = job.lags.every
-    if job.lags.auto:
-        lags = lags[: max([1, *(link.lag for link in links)])]
-    chosen = {
-        "lags": sorted({*[0] * same_time, *lags}),
-        "max_lag": max([0, *lags]),
-        "lag_limit": job.lags.every[-1] if job.lags.auto else None,
-        "same_time": same_time,
-        "alpha": job.alpha if job.threshold is None else None,
-        "threshold": job.threshold,
-        "method": job.method,
-        "estimator": repr(job.estimator)
-        if job.estimator_named or not job.by_default_test
-        else None,
-    }
     shared = None
     if outcome.shared is not None:
         shared = [(names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted]
-    scores = np.column_stack([result.scores for result in results])
-    return Network(names, links, unit_name(job.nats), job.seed, used, given, scores, shared, chosen)
+    settings = _of_search(search, links) | _of_data(search)
+    given = search.request.rows._asdict() | {"cond": search.request.cond}
+    return Network(
+        names,
+        links,
+        unit_name(job.nats),
+        job.seed,
+        search.n_samples,
+        search.dataset.rows,
+        np.column_stack([result.scores for result in results]),
+        shared,
+        settings,
+        {option: given[option] for option in _BY_ROW if settings[option] is True},
+    )
+
+
+def _of_search(search: Search, links: list[Link]) -> dict[str, Any]:
+    job, request = search.job, search.request
+    lags = job.lags.every
+    if job.lags.auto:
+        lags = lags[: max([1, *(link.lag for link in links)])]
+    return {
+        "release": __version__,
+        "lags": sorted({*[0] * search.same_time, *lags}),
+        "max_lag": max([0, *lags]),
+        "lag_limit": job.lags.every[-1] if job.lags.auto else None,
+        "same_time": search.same_time,
+        "alpha": job.alpha if job.threshold is None else None,
+        "threshold": job.threshold,
+        "method": job.method,
+        "estimator": None if job.values_from_model else repr(job.estimator),
+        "targets": None if request.targets is None else search.wanted,
+        "require": list(map(tuple, request.require)),
+        "forbid": list(map(tuple, request.forbid)),
+    }
+
+
+def _of_data(search: Search) -> dict[str, Any]:
+    """An option that held a value for each row is only True here."""
+    job, dataset, rows = search.job, search.dataset, search.request.rows
+    step, unit = dataset.step or (None, None)
+    modelled = {
+        name: [job.recording[column] for column in columns if column in job.recording]
+        for name, columns in dataset.tables[0].variables.items()
+    }
+    terms = {n: [t for s in some for t in s.time_terms.names] for n, some in modelled.items()}
+    scales = {n: [s.scale for s in some if s.scale] for n, some in modelled.items()}
+    return {
+        "rows_used": search.n_samples,
+        "n_trials": len(job.timeline.starts),
+        "time_step": step,
+        "time_unit": unit,
+        "time_terms": {name: list(dict.fromkeys(some)) for name, some in terms.items() if some},
+        "scales": {name: some[0] for name, some in scales.items() if some},
+        **{
+            option: None if getattr(rows, option) is None else dataset.axes.names.get(option, True)
+            for option in _BY_ROW[:-1]
+        },
+        "cond": bool(job.drivers) or None,
+        "nan_policy": rows.nan_policy,
+    }
+
+
+def request_of(network: Network, count: int, rows: RowOptions, cond: Any) -> Request:
+    """Return the request that found a network, for `count` rows. What is given here overrules it."""
+    settings = network.settings or {"lags": sorted({1, *(link.lag for link in network.links)})}
+    given = rows._asdict() | {"cond": cond}
+    for option in (option for option in given if given[option] is None):
+        given[option] = settings.get(option)
+        if given[option] is True:
+            if option not in network._by_row or count != network.n_rows:
+                text = ", which it does not hold for these rows; pass that again"
+                raise InputError("the network was found with ", Option(option, ...), text)
+            given[option] = network._by_row[option]
+    cond, auto = given.pop("cond"), bool(settings.get("lag_limit"))
+    return Request(
+        RowOptions(**given | {"nan_policy": given["nan_policy"] or "raise"}),
+        cond,
+        lags=None if auto else settings["lags"],
+        same_time=settings.get("same_time", False),
+        estimator=settings.get("estimator") and from_repr(settings["estimator"]),
+        alpha=settings.get("alpha") or 0.05,
+        threshold=settings.get("threshold"),
+        base=math.exp(log_of_unit(network.unit)),
+        method=settings.get("method", "auto"),
+        targets=settings.get("targets"),
+        require=settings.get("require", ()),
+        forbid=settings.get("forbid", ()),
+    )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, MutableMapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -19,7 +19,13 @@ from .._support.progress import progress_bar
 from .._support.threads import serial_blas, spread
 from .checkpoint import Steps
 from .job import Found, Job, Lagged
-from .outcome import Outcome
+
+
+class Outcome(NamedTuple):
+    """Each target's links, and the pairs of places that move together beyond them."""
+
+    found: dict[int, Found]
+    shared: Array | None
 
 
 @dataclass
@@ -64,7 +70,8 @@ class Stages:
             arrows[source, target] = link.directed
             listed = any((k.source, k.lag) == (link.target, 0) for k in links[source])
             if not link.directed and not listed:
-                links[source].append(replace(link, source=link.target, target=link.source))
+                mirrored = replace(link, source=link.target, target=link.source)
+                links[source].append(replace(mirrored, effect=None, effect_interval=None))
         untested = arrows.T & ~arrows
         for pair in job.forbidden:
             untested[pair] = True

@@ -27,6 +27,7 @@ class Axes:
         self.clock: Clock | None = None
         self.labels: list[Array] = []  # rows that agree in all of these are of one trial
         self.where: Array | None = None
+        self.names: dict[str, list[Hashable]] = {}  # by the options that were given as names
         self.time_given, self.trials_named, self.trials_guessed = time is not None, False, False
 
         if where is not None:
@@ -52,6 +53,10 @@ class Axes:
         """The name of the argument that the time comes from."""
         first = self.clock.fields[0] if self.clock else None
         return next((f for f in self._frames if first in f.fields + f.index), self._frames[0]).name
+
+    def fields(self, option: str, value: Any) -> list[Field]:
+        """Return the fields that a further option names or holds, such as the rows' groups."""
+        return self._fields(option, value)[0]
 
     def _fields(self, option: str, value: Any) -> tuple[list[Field], bool]:
         """Return the fields that an option names or holds, and whether it named them."""
@@ -81,6 +86,7 @@ class Axes:
                     raise ValueError(f"{one.title} and {other.title} differ; align them")
             self._take(found)
             fields.append(found[0])
+        self.names[option] = names
         return fields, True
 
     def _take(self, fields: list[Field]) -> None:

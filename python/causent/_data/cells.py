@@ -55,6 +55,12 @@ def is_text(values: Array) -> bool:
     return values.dtype.kind == "O" and isinstance(values[0], str)
 
 
+def plain(values: Array) -> list[Any]:
+    """Return Python's own objects. numpy would give the finest times as integers."""
+    kind = values.dtype.kind
+    return list(values.astype(f"{kind}8[us]").tolist() if kind in "Mm" else values.tolist())
+
+
 def numbered(values: Array, *, ordered: bool = False) -> Array:
     """Number the distinct values from 0: objects by first appearance, unless `ordered`."""
     if values.dtype.kind != "O":

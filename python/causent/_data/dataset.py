@@ -3,11 +3,15 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from .._support.arrays import Array
 from .._support.checks import choice
 from .._support.errors import warn
 from .axes import Axes
 from .columns import Column, column_of
 from .frames import Frame
+from .step import step_of
 from .timeline import timeline_of
 
 
@@ -17,7 +21,7 @@ class RowOptions(NamedTuple):
     time: Any
     trials: Any
     where: Any
-    nan_policy: str
+    nan_policy: Any
 
 
 class Table(NamedTuple):
@@ -39,7 +43,7 @@ class Dataset:
         self, frames: Sequence[Frame], options: RowOptions, span: int, ordered: bool = False
     ) -> None:
         omit = choice("nan_policy", options.nan_policy, ["raise", "omit"]) == "omit"
-        self.frames, self.rows, self._span = frames, frames[0].rows, span
+        self.frames, self.rows, self.span = frames, frames[0].rows, span
         for frame in frames:
             if frame.rows != self.rows:
                 raise ValueError(
@@ -47,8 +51,8 @@ class Dataset:
                     "they must cover the same times"
                 )
         self.axes = axes = Axes(frames, options.time, options.trials, options.where)
-        self.timeline, order = timeline_of(axes, self.rows, span, ordered or span > 0)
-        placing = order, self.timeline.recorded, self.timeline.length
+        self.timeline = timeline = timeline_of(axes, self.rows, span, ordered or span > 0)
+        placing = timeline.order, timeline.recorded, timeline.length
         self.tables = []
         for frame in frames:
             variables = {
@@ -65,10 +69,24 @@ class Dataset:
             self.tables.append(Table(frame.name, variables, columns))
         self.columns = [column for table in self.tables for column in table.columns]
 
+    @property
+    def recorded(self) -> Array:
+        """The timeline's rows that are not absent."""
+        timeline = self.timeline
+        return np.arange(timeline.length) if timeline.recorded is None else timeline.recorded
+
+    @property
+    def step(self) -> tuple[float, str] | None:
+        """The time from one row to the next and its unit, if there is a time axis."""
+        if (clock := self.axes.clock) is None:
+            return None
+        follows = np.diff(self.timeline.times[self.recorded]) == 1
+        return step_of(clock, clock.times[self.timeline.numbers(self.recorded)], follows)
+
     def warn_of_lost_rows(self, used: int, subject: str, span: int | None = None) -> None:
         """Warn if over half of the rows asked for are lost, besides the very first past."""
         asked = self.rows if self.axes.where is None else int(self.axes.where.sum())
-        if 2 * (used + (self._span if span is None else span)) < asked:
+        if 2 * (used + (self.span if span is None else span)) < asked:
             warn(
                 f"only {used} of {asked} rows are usable for {subject}: the pasts of the others "
                 "reach a gap in time, a missing value or the start of a trial. Shorten the lags, "

@@ -10,7 +10,7 @@ from .._support.arrays import Array
 from .._support.errors import TIME, TRIALS, InputError, Part, Row
 from .._support.memory import require_memory
 from .axes import Axes
-from .cells import joint
+from .cells import joint, plain
 from .panels import PIVOT
 
 # Ascending row numbers. A range spares long unbroken series an array.
@@ -38,6 +38,7 @@ class Timeline:
     recorded: Array | None = None  # the rows that are not absent; None if all
     targets: Array | None = None  # whether `where` holds each row; None if all
     dates: Array | None = None  # of the recorded rows, if the times are such
+    order: Array | None = None  # the input's row for each recorded one; None if its own number
 
     @property
     def given(self) -> int:
@@ -85,6 +86,11 @@ class Timeline:
         counts[:, rows] = day, (months + 1 - days).astype(int), months.astype(int) % 12 * 31 + day
         return list(counts)
 
+    def numbers(self, rows: Array) -> Array:
+        """Return the input's numbers for some recorded rows."""
+        places = rows if self.recorded is None else np.searchsorted(self.recorded, rows)
+        return np.asarray(places if self.order is None else self.order[places])
+
     def reaching(self, rows: Rows, lag: int) -> Rows:
         """Return those of `rows` that have so long a past."""
         if isinstance(rows, range) and len(self.starts) == 1 and self.steps is None:
@@ -103,8 +109,8 @@ class Timeline:
         return rows.compress(inside if self.targets is None else inside & self.targets[rows])
 
 
-def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> tuple[Timeline, Array | None]:
-    """Return the time axis, and the order of the input's rows on it, if that is not their own.
+def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> Timeline:
+    """Return the time axis.
 
     Lags reach over `span` steps. Unless `ordered`, rows out of order are taken for plain samples.
     """
@@ -123,7 +129,7 @@ def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> tuple[Timeli
     targets = axes.where if axes.where is None or order is None else axes.where[order]
     dates = times if times is not None and times.dtype.kind == "M" else None
     if steps is None or span == 0:
-        return Timeline(rows, starts, steps, None, targets, dates), order
+        return Timeline(rows, starts, steps, None, targets, dates, order)
 
     absent = np.minimum(steps - 1, min(span, _LONGEST_GAP))
     recorded = np.cumsum(absent + 1) - 1
@@ -133,7 +139,7 @@ def timeline_of(axes: Axes, rows: int, span: int, ordered: bool) -> tuple[Timeli
     steps[recorded] = leaps
     if targets is not None:
         targets = np.isin(np.arange(length), recorded[targets])
-    return Timeline(length, recorded[starts], steps, recorded, targets, dates), order
+    return Timeline(length, recorded[starts], steps, recorded, targets, dates, order)
 
 
 def _sorted(axes: Axes, rows: int, runs: Array) -> tuple[Array | None, Array]:
@@ -175,10 +181,7 @@ def _stalled(times: Array, starts: Array, strictly: bool) -> int | None:
 
 def _out_of_order(axes: Axes, times: Array, row: int, given_row: int) -> InputError:
     assert axes.clock
-    pair = times[row - 1 : row + 1]
-    before, now = (
-        pair.astype(f"{kind}8[us]").tolist() if (kind := pair.dtype.kind) in "Mm" else pair
-    )
+    before, now = plain(times[row - 1 : row + 1])
     title = " and ".join(field.title for field in axes.clock.fields)
     fault = (
         f"the times of {axes.timed} do not ascend: ",

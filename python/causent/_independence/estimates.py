@@ -31,6 +31,9 @@ class Estimates:
     ) -> None:
         self.encoded, self.rows, self.workers, self._known = encoded, rows, workers, list(known)
 
+    def at(self, rows: Rows) -> "Estimates":
+        return Estimates(self.encoded, rows, self.workers, self._known)
+
     def sample(self, target: Variables, source: Variables, given: Variables) -> Sample | None:
         """Return the sample on the rows that are complete in it, unless those are too few."""
         x, y, z = columns_of(source), columns_of(target), self._known + columns_of(given)

@@ -3,18 +3,21 @@
 With `linear`, the model and the features are straight lines, and it is Granger's test.
 """
 
+import copy
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from typing import Self
 
 from .._core import Workers
 from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
 from .._data.timeline import Rows, listed
-from .._model.entropy import information
 from .._model.factors import Factors
 from .._model.fit import Fit
+from .._model.link import LinkFit
 from .._model.series import Recording
 from .._model.tuning import FACTOR_ERROR, PREDICTED, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
+from .._support.arrays import Array
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
@@ -35,6 +38,13 @@ class ResidualTest(Test):
         self._recording, self._rows, self._linear = recording, listed(rows), linear
         self._prior, self._workers, self.slack = prior, workers, SLACK
         self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
+        self._condensed = False
+
+    def at(self, rows: Array, condensed: bool) -> Self:
+        """Return the same test on some of its rows. For `condensed`, see `Fit`."""
+        other = copy.copy(self)
+        other._rows, other._fits, other._condensed = rows, {}, condensed
+        return other
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
         fit = self.fit(target, given, tested)
@@ -63,7 +73,7 @@ class ResidualTest(Test):
                 return None
             if len(self._fits) >= _KEPT_FITS:
                 del self._fits[next(iter(self._fits))]
-            self._fits[key] = Fit(self._recording, *key, rows, self._linear)
+            self._fits[key] = Fit(self._recording, *key, rows, self._linear, self._condensed)
         return self._fits[key]
 
     def _conditions(
@@ -120,17 +130,14 @@ class NetworkTest(ResidualTest):
         orders = [self._recording[column].order for column in target[0].columns]
         return max(1, *orders) if self._own_past else 0
 
-    def value(
-        self, target: Variables, link: LaggedVariable, others: Variables
-    ) -> tuple[float, int]:
-        """Return a link's causation entropy in nats, and the rows behind it."""
-        with_link = self.fit(target, [*others, link])
+    def link(self, target: Variables, source: LaggedVariable, others: Variables) -> LinkFit | None:
+        """Return the fits without and with a source, unless too few rows hold them."""
+        with_link = self.fit(target, [*others, source])
         if with_link is None:
-            return 0.0, 0
-        curved, straight = self._conditions(target, others, [link])
-        without = Fit(self._recording, columns_of(target), curved, straight, with_link.rows, False)
-        own = link.name == target[0].name
-        return information(without, with_link, own), len(with_link.rows)
+            return None
+        terms = columns_of(target), *self._conditions(target, others, [source])
+        without = Fit(self._recording, *terms, with_link.rows, self._linear, self._condensed)
+        return LinkFit(without, with_link, columns_of([source]))
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables

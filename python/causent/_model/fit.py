@@ -38,7 +38,10 @@ def at(table: Array, rows: Array, lag: int) -> Array:
 
 
 class Fit:
-    """Least squares of `target` on `straight` terms, and on curves in the `curved` ones."""
+    """Least squares of `target` on `straight` terms, and on curves in the `curved` ones.
+
+    With `condensed`, for a few of the rows, the time terms are one column: their fit to all rows.
+    """
 
     def __init__(
         self,
@@ -48,6 +51,7 @@ class Fit:
         straight: Sequence[LaggedColumn],
         rows: Array,
         linear: bool,
+        condensed: bool = False,
     ) -> None:
         self.rows, self.recording, self.linear, self.curved = rows, recording, linear, curved
         own = [recording[column] for column, _ in target]
@@ -56,13 +60,16 @@ class Fit:
         budget = len(rows) // ROWS_A_COLUMN
         terms = TimeTerms()
         for series in own:
-            terms |= series.time_terms
+            whole = condensed and series.time_terms
+            terms |= TimeTerms([series.values - series.anomaly]) if whole else series.time_terms
         self.projection = projection = terms.projection(rows, *self._cells(given, budget))
         self.is_timed = bool(terms)
         self.timed = len(projection.axes), len(terms.levels)
-        self._has_levels, self._apart = terms.of_trials, dict[Column, Series]()
-        lined = [(recording[column], lag) for column, lag in [*curved, *straight]]
-        lines = [at((s if terms.of_trials else s.past_only).anomaly, rows, lag) for s, lag in lined]
+        self.condensed, self.has_levels = condensed, terms.of_trials
+        self._apart = dict[Column, Series]()
+        self.given = [(recording[column], lag) for column, lag in [*curved, *straight]]
+        within = self.has_levels or condensed
+        lines = [at((s if within else s.past_only).anomaly, rows, lag) for s, lag in self.given]
         lines += [at(s.values, rows, lag) for s, lag in given if s.time_terms]
         for column, lag in straight:
             lines += list(at(recording[column].features[1:], rows, lag)) if column.labels else []
@@ -101,7 +108,7 @@ class Fit:
     def source(self, column: Column, lag: int) -> Series:
         """Return a series as a test against this fit may use it, where trials have levels."""
         series, (target, now) = self.recording[column], self.target[0]
-        if not self._has_levels:
+        if not self.has_levels:
             return series.past_only
         if lag <= now or series is target:
             return series

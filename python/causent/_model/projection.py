@@ -92,6 +92,14 @@ class Projection:
         other.extend(np.vstack([axes[first:], weights, np.ones(len(weights))]))
         return other
 
+    def with_trials(self, trial: Array) -> "Projection":
+        """Return the same with these trials' levels, in place of its own trials'."""
+        other = Projection(
+            len(trial), [Levels(trial), *(o for o in self._levels if not o.of_trials)]
+        )
+        other.extend(self.axes * np.sqrt(len(trial)))
+        return other
+
     def extend(self, table: Array) -> None:
         """Add some series, of about unit variance, to the basis."""
         if len(table):

@@ -38,7 +38,7 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
         terms = np.vstack([turn * powers[: with_spares(degree) + 1], turn**2])
         fit = nested_fits(values, basis)(len(basis))
         naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle
-        yield Family(fit, len(basis), naming, [*terms.real, *terms.imag], True)
+        yield Family("drifting rhythm", fit, len(basis), naming, [*terms.real, *terms.imag], True)
 
 
 def _ridge(series: Array, width: int) -> Array | None:

@@ -32,12 +32,13 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     """With a fixed amplitude, and with one that grows. The terms hold twice the harmonics."""
     most = int(min(MOST_HARMONICS, 0.5 / frequency, len(values) / 2 / ROWS_A_COLUMN)) or 1
     waves = _waves(frequency * time, most)
+    name = f"cycle of {round(1 / frequency, 1):g} rows"
     growth = (time - time.mean()) / time.std()
     growing = np.hstack([waves, waves * growth]).reshape(-1, len(time))[: 2 * MOST_HARMONICS]
     for basis, width in (waves, 2), (growing, 4):
         fits = nested_fits(values, basis)
         for count in {min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())}:
-            yield Family(fits(count), count, naming, list(basis[: 2 * count]), True)
+            yield Family(name, fits(count), count, naming, list(basis[: 2 * count]), True)
 
 
 def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterator[Family]:
@@ -46,7 +47,8 @@ def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterato
     spectrum, naming = np.fft.rfft(profile), math.log(period) + MARGIN
     for count in {min(harmonics, period // 2) for harmonics in (line, 3 * line, 9 * line, period)}:
         fit = np.fft.irfft(spectrum[: count + 1], period)[phase]
-        yield Family(fit, min(2 * count, period - 1), naming, [Levels(phase)], True)
+        numbers = min(2 * count, period - 1)
+        yield Family(f"cycle of {period} rows", fit, numbers, naming, [Levels(phase)], True)
 
 
 def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> set[int]:

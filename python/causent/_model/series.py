@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy
 
+from .. import _core
 from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
@@ -41,14 +42,25 @@ class Series:
         self.rows = np.flatnonzero(self.present)
         values = column.values[self.rows].astype(float)
         self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
-        self.values = self._filled(unit(values)[:, 0] if column.labels else rescaled(values))
+        values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
+        self.values = self._filled(values)
 
     @property
     def levels(self) -> int:
         """The number of its different values."""
         return len(self._counts)
 
-    @property
+    @lazy
+    def deviation(self) -> float:
+        """The standard deviation, in the data's units."""
+        return float(_core.standardize(self.column.values[self.rows].astype(float), False)[1][0])
+
+    @lazy
+    def unscaled_time(self) -> Array:
+        """What the time terms explain of `unscaled`."""
+        return np.asarray(self.unscaled - self._without_time(self.unscaled[None])[0])
+
+    @lazy
     def unscaled(self) -> Array:
         """The values as they were recorded, at unit variance."""
         return self._filled(unit(self.column.values[self.rows].astype(float))[:, 0])

@@ -41,7 +41,7 @@ def of_steps(values: Array, time: Array) -> Iterator[Family]:
             edges[moved] = np.where(gains[spans] > 0, cuts[spans], edges[moved])
         naming = count * math.log(cuttable.sum() / count)
         terms = Levels(levels(np.union1d(edges, spare)))
-        yield Family(means(values, levels(edges)), count, naming, [terms])
+        yield Family("steps", means(values, levels(edges)), count, naming, [terms])
 
 
 def _strongest(sums: Array, edges: Array, count: int) -> Array:

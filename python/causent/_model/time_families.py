@@ -17,6 +17,7 @@ from .tuning import (
 )
 
 _MOST_CURVES = 30
+TRIAL_LEVELS = "level in each trial"
 
 
 class Family(NamedTuple):
@@ -26,6 +27,7 @@ class Family(NamedTuple):
     seasonal series has harmonics that the series lacks.
     """
 
+    name: str  # as a network's settings call it
     fit: Array
     numbers: int
     naming: float
@@ -60,31 +62,31 @@ def nested_fits(values: Array, basis: Array) -> Callable[[int], Array]:
     return lambda size: slopes[size - 1, :size] @ basis[:size] - slopes[size - 1] @ centres
 
 
-def of_groups(values: Array, groups: Array) -> Iterator[Family]:
+def of_groups(name: str, values: Array, groups: Array) -> Iterator[Family]:
     count = int(np.count_nonzero(np.bincount(groups)))
     if 1 < count <= len(values) / (ROWS_A_LEVEL - 1):
-        yield Family(means(values, groups), count - 1, 0.0, [Levels(groups)], True)
+        yield Family(name, means(values, groups), count - 1, 0.0, [Levels(groups)], True)
 
 
 def of_days(values: Array, groups: Array) -> Iterator[Family]:
     """A level for each group of the calendar, or for the few that stand out, as holidays do."""
-    yield from of_groups(values, groups)
+    yield from of_groups("calendar", values, groups)
     counts = np.bincount(groups)
     energies = np.bincount(groups, values) ** 2 / np.maximum(counts, 1) * (counts > 1)
     ranks = scipy.stats.rankdata(-energies, "ordinal")
     for count in growing(int(np.count_nonzero(energies)) // ROWS_A_LEVEL):
         few = np.minimum(ranks, count + 1)[groups]
         naming = count * math.log(len(counts) / count)
-        yield Family(means(values, few), count, naming, [Levels(few)])
+        yield Family("calendar", means(values, few), count, naming, [Levels(few)])
 
 
 def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
     """A long trial's level; its own trend, or size of the mean response; and that response."""
-    for levels in of_groups(values, trial):
+    for levels in of_groups(TRIAL_LEVELS, values, trial):
         if levels.numbers + 1 >= len(values) / ROWS_A_COLUMN:
             continue
         plain = Levels(trial, of_trials=True)
-        yield Family(levels.fit, levels.numbers, 0.0, [plain])
+        yield Family(TRIAL_LEVELS, levels.fit, levels.numbers, 0.0, [plain])
         new = levels.numbers * bool(levels.fit.var() > PREDICTED)  # unless they are terms already
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
         for shape in [elapsed, shared * means(whole, elapsed)][: 1 + shared.any()]:
@@ -92,8 +94,9 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [plain, Levels(trial, shape)]
-            yield Family(levels.fit + slopes * shape, new + levels.numbers + 1, 0.0, terms)
-    yield from of_groups(values, elapsed)
+            fit = levels.fit + slopes * shape
+            yield Family("trend in each trial", fit, new + levels.numbers + 1, 0.0, terms)
+    yield from of_groups("response to the start of a trial", values, elapsed)
 
 
 def of_trends(values: Array, time: Array) -> Iterator[Family]:
@@ -106,4 +109,4 @@ def of_trends(values: Array, time: Array) -> Iterator[Family]:
         fits = nested_fits(values, basis[:most])
         for count in growing(most):
             terms = list(basis[: with_spares(count)])
-            yield Family(fits(count), count, (count - 1) * math.log(2), terms)
+            yield Family("trend", fits(count), count, (count - 1) * math.log(2), terms)

@@ -36,12 +36,15 @@ class TimeTerms:
 
     curves: list[Array] = field(default_factory=list)
     levels: list[Levels] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)  # of their families
 
     def __bool__(self) -> bool:
         return bool(self.curves or self.levels)
 
     def __or__(self, other: "TimeTerms") -> "TimeTerms":
-        return TimeTerms(self.curves + other.curves, self.levels + other.levels)
+        return TimeTerms(
+            self.curves + other.curves, self.levels + other.levels, self.names + other.names
+        )
 
     @property
     def of_trials(self) -> bool:
@@ -90,6 +93,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     alone = TimeTerms()  # what no dynamics of its own can make
     if _may_have_levels(values, described, timeline.trial[rows], timeline.elapsed[rows]):
         alone.add(Levels(timeline.trial[rows], of_trials=True), rows, length)
+        alone.names.append(families.TRIAL_LEVELS)
         terms, values = terms | alone, values - families.means(values, timeline.trial[rows])
     season, shortest = np.zeros(len(rows)), described.length(values)
     for _ in range(_MOST_FAMILIES):
@@ -106,6 +110,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
             break
         season = season + best.seasonal * best.fit
         shortest -= saving
+        terms.names.append(best.name)
         for term in best.terms:
             terms.add(term, rows, length)
         if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
@@ -120,6 +125,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         or (terms and described.best(values, iter([line]))[1])
     ):
         alone.add(line.terms[0], rows, length)
+        alone.names.append(line.name)
     return alone
 
 
@@ -155,7 +161,7 @@ def _proposals(
     if season.any():  # it may grow or fade
         growth = season * (elapsed - elapsed.mean())
         growth /= growth.std()
-        yield Family(growth * np.mean(growth * residual), 1, 0.0, [growth])
+        yield Family("growing cycle", growth * np.mean(growth * residual), 1, 0.0, [growth])
 
 
 def holds_its_values(values: Array) -> bool:

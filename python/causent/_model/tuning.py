@@ -64,6 +64,10 @@ UNFORESEEN = 0.25  # the weight of long lags that nobody asked for, and of those
 PLAIN_LINKS = 10  # a network with so many has as much say in the weights of lags as that rule
 ROWS_FOR_CURVES = 200  # with fewer rows, the straight line takes the other tests' weight
 
+# A link's kind
+CURVED_SHARE = 0.05  # of what a link explains; with less in its curves, a slope describes it well
+SPREAD_LEAD = 2  # times the mean's evidence, since the spread of counts follows their mean
+
 # The search
 SOURCES_SHARE = 0.7  # of alpha; the rest is for pairs, further lags and the normal approximation
 PAIRS_SHARE = 0.1  # of alpha, for parents that matter only in pairs

@@ -6,17 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core import Workers
+from .._data.timeline import listed
 from .._independence.residual import warn_of_short_trials, warn_of_time_alone
 from .._independence.single import METHODS, run_test
 from .._model.series import Recording
+from .._resampling.halves import by_halves
+from .._resampling.units import Interval
 from .._support.arrays import Array
-from .._support.checks import choice, seed_of, unit_name, whole
+from .._support.checks import choice, real, seed_of, unit_name, whole
 from .._support.limits import MOST_TESTS
 from .._support.threads import count_workers
 from ..estimators import Estimator
 from ..estimators.sample import Sample
 from . import tables
 from .significance import StatisticalTest
+
+_SPLITS = 40  # the width of an interval then varies by a ninth with `rng`
 
 
 class Choice(NamedTuple):
@@ -73,6 +78,33 @@ class Estimate:
         if self._local is None:
             self._local = self._sample.information(Workers(1))
         return self._local / self._nats
+
+    @property
+    def rows(self) -> Array:
+        """The number of the input's row for each of `local_vals`: that of the target's value."""
+        return self._sample.encoded.timeline.numbers(listed(self._sample.rows))
+
+    def interval(self, confidence_level: float = 0.95, rng: Any = None) -> Interval:
+        """An error bar for the value, from its spread over halves of the trials or of the record.
+
+        It allows for the bias of counts, but not for that of `KSG`.
+        """
+        if not 0 < real("confidence_level", confidence_level) < 1:
+            raise ValueError(f"confidence_level must lie between 0 and 1, not {confidence_level}")
+        workers = Workers(count_workers(self._workers, self.n_samples))
+
+        def estimate(part: Sample) -> float:
+            nats = part.value(workers)[0] if self._testable else part.entropy(workers).mean()
+            return float(nats) / self._nats
+
+        generator = np.random.default_rng(seed_of(rng))
+        found = by_halves(self._sample, self.value, estimate, _SPLITS, confidence_level, generator)
+        if found is None:
+            raise ValueError(
+                f"half of these {self.n_samples} rows give no finite {self.measure}, so it has no "
+                "interval; give more rows"
+            )
+        return found
 
     def effective_val(self, n_tests: int = 20, rng: Any = None) -> float:
         """The value, less its mean over `n_tests` shuffles of the source: a correction of bias."""

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._resampling.p_values import q_values
+from .._resampling.units import Interval
 from .._support.arrays import Array
 from .._support.files import PathLike, write_atomically
 from .._support.optional import optional
 from . import tables
+from .summary import summary
 
 if TYPE_CHECKING:
     import networkx
@@ -40,6 +42,16 @@ class Link:
         The rows behind `value`.
     directed : bool
         False for a link at lag 0 whose direction the data do not settle. It is listed both ways.
+    interval : (float, float) or None
+        The 95% interval of `value`.
+    effect : float or None
+        The target's mean change for a unit of the source, in the data's units, beside the other
+        parents. None for labels and vectors.
+    effect_interval : (float, float) or None
+        Its 95% interval.
+    kind : {"linear", "nonlinear", "spread"} or None
+        Whether the source mainly moves the target's mean along a line, moves it otherwise, or sets
+        its spread. Only in the first case does `effect` describe the link.
     """
 
     source: Hashable
@@ -49,6 +61,24 @@ class Link:
     p_value: float | None
     n_samples: int
     directed: bool = True
+    interval: Interval | None = None
+    effect: float | None = None
+    effect_interval: Interval | None = None
+    kind: str | None = None
+
+
+LINK_COLUMNS = (
+    *("source", "target", "lag", "value", "p_value", "n_samples", "directed"),
+    *("low", "high", "effect", "effect_low", "effect_high", "kind"),
+)
+
+
+def link_row(link: Link) -> dict[str, Any]:
+    """Return a link's cells in a table, where each end of an interval has a column."""
+    cells = dict(vars(link))
+    for prefix in "", "effect_":
+        cells[f"{prefix}low"], cells[f"{prefix}high"] = cells[f"{prefix}interval"] or (None, None)
+    return {column: cells[column] for column in LINK_COLUMNS}
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,8 +104,9 @@ class Network:
         The pairs that move together at the same time, beyond what the directed links explain.
         None under `threshold`, or if unknown.
     settings : dict or None
-        What was searched. ``"lags"`` and ``"max_lag"`` are as given, or as far as the links
-        reach; then ``"lag_limit"`` is the longest that was tried. The other keys are options.
+        What was searched: the options, the rows used, and each variable's time terms and scale.
+        ``"lags"`` and ``"max_lag"`` are as given, or as far as the links reach; then
+        ``"lag_limit"`` is the longest that was tried.
     """
 
     names: list[Hashable]
@@ -87,6 +118,8 @@ class Network:
     scores: Array | None = field(default=None, compare=False)
     shared: list[tuple[Hashable, Hashable]] | None = field(default=None, compare=False)
     settings: dict[str, Any] | None = field(default=None, compare=False)
+    # The options that held a value for each row, which are not saved.
+    _by_row: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def p_values(self) -> Array | None:
@@ -114,30 +147,40 @@ class Network:
 
     def to_pandas(self) -> pandas.DataFrame:
         """One row a link."""
-        columns = [one.name for one in fields(Link)]
-        frame: pandas.DataFrame = optional("pandas").DataFrame(
-            map(asdict, self.links), columns=columns
-        )
-        return frame
+        rows = list(map(link_row, self.links))
+        frame: pandas.DataFrame = optional("pandas").DataFrame(rows, columns=LINK_COLUMNS)
+        return frame.astype(dict.fromkeys(LINK_COLUMNS[7:-1], float))
+
+    def summary(self, format: str = "text") -> str:
+        """The methods and a table of the links, for a paper: as "text", "markdown" or "latex"."""
+        return summary(self, format)
 
     def to_networkx(self) -> networkx.MultiDiGraph[Hashable]:
         """One edge a link, keyed by its lag."""
         graph: networkx.MultiDiGraph[Hashable] = optional("networkx").MultiDiGraph()
         graph.add_nodes_from(self.names)
         for link in self.links:
-            data = {key: value for key, value in asdict(link).items() if value is not None}
+            data = {key: value for key, value in link_row(link).items() if value is not None}
             graph.add_edge(data.pop("source"), data.pop("target"), key=link.lag, **data)
         return graph
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Axes | None = None, *, pos: Any = None, self_links: bool = True) -> Axes:
         """Draw the network in `ax`, or in a new figure sized to it. Needs matplotlib.
 
-        An arrow's colour gives its lag, and its width its value. A self link is a loop. A link
-        at lag 0 is grey; with no direction, it is dashed and has no head.
+        A pair has one arrow, with its lags beside it. The colour gives the sign of its effect, the
+        dashes its kind, and the width its value. A link with no direction has no head.
+
+        Parameters
+        ----------
+        pos : dict, data frame or array_like, optional
+            Each variable's (x, y), by name or in the order of `names`. By default they lie on a
+            ring in the order of their names, whatever the links are.
+        self_links : bool
+            Whether to draw those, as loops.
         """
         from .._plots.network import draw
 
-        return draw(self, ax)
+        return draw(self, ax, pos, self_links)
 
     def _repr_html_(self) -> str:
         return tables.of_network(self)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import html
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,13 +24,12 @@ def of_network(network: Network) -> str:
     links = network.links
     rows = [(*_cells(link), link.n_samples) for link in links[:_MOST_SHOWN]]
     notes = _cut(len(links), "first") + _notes_on(network, _SAME_TIME)
-    head = ("source", "target", "lag", network.unit, "p-value", "samples")
-    return _table(_title(network), head, rows, 2, notes)
+    return _table(_title(network), (*_head(network), "samples"), rows, 2, notes)
 
 
 def network_as_text(network: Network, same_time: str = _SAME_TIME) -> str:
     """`same_time` is how the reader would ask for those links."""
-    rows = [("source", "target", "lag", network.unit, "p-value"), *map(_cells, network.links)]
+    rows = [_head(network), *map(_cells, network.links)]
     table = [as_table(rows, 2)] if network.links else []
     return "\n".join([_title(network), *table, *_notes_on(network, same_time)])
 
@@ -38,9 +38,20 @@ def _title(network: Network) -> str:
     return f"Network of {len(network.names)} variables and {len(network.links)} links"
 
 
+def _head(network: Network) -> tuple[str, ...]:
+    return "source", "target", "lag", network.unit, "effect", "kind", "p-value"
+
+
+def time_step(network: Network) -> tuple[float, str]:
+    """Return the length of a lag of one row, and its unit."""
+    settings = network.settings or {}
+    return settings.get("time_step") or 1, settings.get("time_unit") or "rows"
+
+
 def _cells(link: Link) -> tuple[str, ...]:
     lag = f"{link.lag}" if link.directed else f"{link.lag}*"
-    return str(link.source), str(link.target), lag, f"{link.value:.3f}", _chance(link.p_value)
+    size = f"{link.value:.3f}", "-" if link.effect is None else f"{link.effect:+.3g}"
+    return str(link.source), str(link.target), lag, *size, link.kind or "-", chance(link.p_value)
 
 
 def _notes_on(network: Network, same_time: str) -> list[str]:
@@ -74,7 +85,7 @@ def of_pairwise(result: Pairwise) -> str:
             names[t],
             result.lags[i],
             f"{values[s, t, i]:.3f}",
-            *(_chance(table[s, t, i]) for table in tests),
+            *(chance(table[s, t, i]) for table in tests),
         )
         for s, t, i in largest
     ]
@@ -100,7 +111,30 @@ def of_test(test: StatisticalTest) -> str:
     return _table("Statistical test", list(cells), [list(cells.values())], 1)
 
 
-def _chance(p: float | None) -> str:
+def of_rows(title: str, columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> str:
+    cells = _shown(columns, rows[:_MOST_SHOWN])
+    return _table(title, columns, cells, 2 * (columns[0] == "source"), _cut(len(rows), "first"))
+
+
+def rows_as_text(title: str, columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> str:
+    return f"{title}\n{as_table([columns, *_shown(columns, rows)], 2 * (columns[0] == 'source'))}"
+
+
+def _shown(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> list[list[str]]:
+    """Names, groups and times are shown whole, and measured numbers to three or four digits."""
+
+    def shown(column: str, cell: object) -> str:
+        if not isinstance(cell, float) or column in ("source", "target", "group"):
+            return str(cell)
+        spec = {"time": ".10g", "x": ".4g", "p_value": ".2g", "q_value": ".2g"}.get(column, "z.3f")
+        if column.startswith("effect") or "mean" in columns:
+            spec = ".4g" if "mean" in columns else ".3g"
+        return "-" if math.isnan(cell) else format(cell, spec)
+
+    return [[shown(column, row[column]) for column in columns] for row in rows]
+
+
+def chance(p: float | None) -> str:
     return "-" if p is None else f"{p:.2g}"
 
 
@@ -117,7 +151,7 @@ def _table(
     notes: Sequence[str] = (),
 ) -> str:
     cells = [[_text(cell) for cell in row] for row in rows]
-    table = _tabulated(cells, [_text(cell) for cell in head], text_columns, "unsafehtml")
+    table = tabulated(cells, [_text(cell) for cell in head], text_columns, "unsafehtml")
     table = re.sub(r" *(</?t[dh]\b[^>]*>) *", r"\1", table)  # padding, which a browser ignores
     return '<div class="tex2jax_ignore mathjax_ignore">{}{}</div>'.format(
         table.replace("<table>", f"<table><caption>{_text(title)}</caption>", 1),
@@ -132,10 +166,10 @@ def _text(cell: object) -> str:
 
 def as_table(rows: Sequence[Sequence[str]], text_columns: int) -> str:
     """Return a table for a terminal. Its first row is the head."""
-    return _tabulated(rows, (), text_columns, "plain")
+    return tabulated(rows, (), text_columns, "plain")
 
 
-def _tabulated(
+def tabulated(
     rows: Sequence[Sequence[str]], head: Sequence[str], text_columns: int, form: str
 ) -> str:
     """Align text to the left, then numbers to the right. A name like 007 stays as it is."""

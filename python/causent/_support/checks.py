@@ -76,6 +76,11 @@ def unit_name(nats: float) -> str:
     return {1.0: "nats", math.log(2): "bits"}.get(nats, f"base-{math.exp(nats):g} units")
 
 
+def log_of_unit(name: str) -> float:
+    """Return the nats in a unit of this name."""
+    return {"nats": 1.0, "bits": math.log(2)}.get(name) or math.log(float(name[5:-6]))
+
+
 def is_auto(name: str, value: Any) -> bool:
     """Whether an option that takes a whole number is "auto"."""
     if isinstance(value, str) and value != "auto":

@@ -51,7 +51,9 @@ def opened(path: PathLike, kind: str, newest: int) -> Iterator[dict[str, Any]]:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != f"causent.{kind}":
         raise ValueError(f"{path} is not a causent {kind}, or is cut short; give another path")
-    if fields.get("version") not in range(1, newest + 1):
+    if type(fields.get("version")) is not int or fields["version"] < 1:
+        raise ValueError(f"{path} is a damaged {kind}: its version is {fields.get('version')!r}")
+    if fields["version"] > newest:
         raise ValueError(
             f"{path} is a {kind} of format version {fields.get('version')}, but causent "
             f"{__version__} reads up to {newest}; upgrade causent"

@@ -1,5 +1,6 @@
 """The estimators, and the choice among them."""
 
+import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,9 +11,19 @@ from .counting import Binned, Discrete, Ordinal
 from .gaussian import Gaussian
 from .ksg import KSG
 
-__all__ = ["KSG", "Binned", "Discrete", "Estimator", "Gaussian", "Ordinal", "default_for", "named"]
+__all__ = [
+    "KSG",
+    "Binned",
+    "Discrete",
+    "Estimator",
+    "Gaussian",
+    "Ordinal",
+    "default_for",
+    "from_repr",
+    "named",
+]
 
-_BY_NAME: dict[str, Callable[[], Estimator]] = {
+_BY_NAME: dict[str, Callable[..., Estimator]] = {
     kind.__name__.lower(): kind for kind in (KSG, Binned, Discrete, Ordinal, Gaussian)
 }
 
@@ -21,6 +32,16 @@ def default_for(columns: Sequence[Column], *, for_entropy: bool = False) -> Esti
     """Return the estimator that suits the values."""
     symbols = all(column.symbolic or (for_entropy and column.whole) for column in columns)
     return Discrete() if symbols else KSG()
+
+
+def from_repr(text: str) -> Estimator:
+    """Return the estimator that prints so. Nothing in the text is run."""
+    try:
+        call: Any = ast.parse(text.replace("inf", "1e999"), mode="eval").body
+        options = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
+        return _BY_NAME[call.func.id.lower()](**options)
+    except (AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+        raise ValueError(f"the network's settings name no estimator, but {text!r}") from None
 
 
 def named(estimator: Any) -> Estimator | None:

@@ -1,5 +1,6 @@
 """The sample behind one estimate of I(X;Y|Z) or H(Y|Z)."""
 
+import copy
 import math
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ import numpy as np
 from .._core import Workers
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, embed, widened
-from .._data.timeline import Rows, Timeline
+from .._data.timeline import Rows, Timeline, listed
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Estimator
@@ -52,7 +53,7 @@ class Sample:
         self.target, self.given = target, given
         terms = [*source, *target, *given]
         self.rows = encoded.rows(terms) if rows is None else rows
-        least = self.estimator.least_rows(len(terms))
+        self.least_rows = least = self.estimator.least_rows(len(terms))
         if len(self.rows) < least:
             raise ValueError(
                 f"only {len(self.rows)} of {encoded.timeline.given} rows are usable with lags "
@@ -70,6 +71,18 @@ class Sample:
         self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
         self.x = x if all(keep) else x[:, keep]
         self._states = encoded.alphabet ** min(len(terms), 64)
+
+    def part(self, places: Array) -> "Sample":
+        """Return the same sample at some places among its rows."""
+        other = copy.copy(self)
+        other.rows = listed(self.rows)[places]
+        other.x, other.y, other.z = (np.asfortranarray(t[places]) for t in (self.x, self.y, self.z))
+        return other
+
+    def entropy(self, workers: Workers) -> Array:
+        """The local values of H(Y|Z), in nats."""
+        local = self.estimator.entropy(self.y, self.z, self.times, workers)
+        return local + sum(self.estimator.log_unit(column) for column, _ in self.target)
 
     def advise(self) -> None:
         self.estimator.advise(self.x, self.y, self.z, self._states)

@@ -1,0 +1,89 @@
+"""Whether a link is a straight line, a curve, or in the target's spread."""
+
+import numpy as np
+
+from .._model.fit import at
+from .._model.link import LinkFit
+from .._model.projection import Projection
+from .._model.tuning import CLIP, CURVED_SHARE, MARGIN, PREDICTED, ROWS_A_COLUMN, SPREAD_LEAD
+from .._support.arrays import Array
+from .statistic import log_chi_square
+from .survey import PARTNERS
+
+KINDS = "linear", "nonlinear", "spread"
+CURVES = 8  # of a source; finer ones would add more noise than they show
+
+
+def kind_of(link: LinkFit) -> str:
+    """Return "linear", "nonlinear" or "spread"."""
+    fit = link.without
+    if fit.linear:
+        return "linear"
+    curves = _curves_of(link)
+    lines = np.vstack([at(s.anomaly, link.rows, lag) for s, lag in link.source])
+    labels = any(series.column.labels for series, _ in link.source + fit.target)
+    modelled = _Shape(fit.projection, [link.x if labels else lines, *curves], fit.values[fit.means])
+    if not any(s.column.labels for s, _ in fit.target) and (
+        modelled.of_squares() > SPREAD_LEAD * modelled.strengths.max()
+    ):
+        return "spread"
+    # A root or ranks bend a straight link, so it is straight if it is on either scale.
+    scales = [modelled]
+    if any(series.scale for series, _ in link.source + fit.target):
+        scales.append(_Shape(link.projection, [link.x, *curves], link.y))
+    best = max(scale.strengths.max() for scale in scales)
+    curved = all(scale.is_curved for scale in scales if 2 * scale.strengths.max() >= best)
+    return "nonlinear" if labels or curved else "linear"
+
+
+def _curves_of(link: LinkFit) -> list[Array]:
+    """Return groups of features beyond the line: the square, waves, and products with parents."""
+    rows, groups = link.rows, []
+    for part in slice(1, 2), slice(2, CURVES):
+        groups.append(np.vstack([at(s.features[part], rows, lag) for s, lag in link.source]))
+    shapes = at(link.source[0][0].shapes, rows, link.source[0][1])
+    for column, lag in link.without.curved[:PARTNERS]:
+        partner = at(link.without.recording[column].shapes, rows, lag)
+        products = (shapes[:, None] * partner).reshape(-1, len(rows))
+        groups += [products[:1], products[1:]]
+    sizes = np.cumsum(list(map(len, groups)))
+    return groups[: max(1, int(np.sum(sizes <= len(rows) / ROWS_A_COLUMN)))]
+
+
+class _Shape:
+    """What each group of features adds to those before it. The first is the straight line."""
+
+    def __init__(self, conditions: Projection, groups: list[Array], values: Array) -> None:
+        self._conditions, self._basis = conditions, Projection(values.shape[1])
+        ends = []
+        for group in groups:
+            self._basis.extend(conditions.left(group))
+            ends.append(len(self._basis.axes))
+        self._groups = np.searchsorted(ends, np.arange(ends[-1]), "right"), len(groups)
+        values = conditions.left(values)
+        self._residuals = self._basis.left(values)
+        self._excess, self.strengths = self._scores(values)
+
+    @property
+    def is_curved(self) -> bool:
+        """Whether the curves are plain and no trifle beside the line, or are all that shows."""
+        plain = self.strengths[1:] > np.log(len(self.strengths)) + 2 * MARGIN
+        curved = self._excess[1:] @ plain
+        return bool(
+            curved > CURVED_SHARE * (curved + max(self._excess[0], 0)) or self.strengths.argmax()
+        )
+
+    def of_squares(self) -> float:
+        """Return the strength of the best group in the squares of what all of them leave."""
+        squares = self._residuals**2
+        squares = np.minimum(squares / (squares.mean(axis=1, keepdims=True) + PREDICTED), CLIP**2)
+        return float(self._scores(self._conditions.left(squares))[1].max())
+
+    def _scores(self, values: Array) -> tuple[Array, Array]:
+        """Return each group's chi-square beyond its freedom, by the sandwich, and its -log p."""
+        axes, (groups, count) = self._basis.axes, self._groups
+        noise = (self._basis.left(values) / self._basis.kept) ** 2 / self._conditions.kept
+        scores = np.sum((axes @ values.T) ** 2 / (axes**2 @ noise.T + PREDICTED), axis=1)
+        freedom = np.bincount(groups, minlength=count) * len(values)
+        sums = np.bincount(groups, scores, count)
+        return sums - freedom, -log_chi_square(sums, freedom)

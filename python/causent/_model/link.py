@@ -1,0 +1,111 @@
+"""One link in its target's model: how much it tells, and its slope in the data's units."""
+
+import copy
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._data.embedding import LaggedColumn
+from .._resampling.units import Measured, units_of
+from .._support.arrays import Array
+from .._support.lazy import lazy
+from .entropy import information
+from .fit import Fit, at
+from .projection import Projection
+from .series import Series
+from .time_families import means
+from .tuning import PREDICTED, ROWS_A_LEVEL
+
+
+class LinkFit:
+    """A target's fits without and with one source, on the same rows."""
+
+    def __init__(self, without: Fit, with_link: Fit, source: Sequence[LaggedColumn]) -> None:
+        self.without, self._with_link, self.rows = without, with_link, with_link.rows
+        self.source = [(without.recording[column], lag) for column, lag in source]
+        self.units = units_of(without.recording.timeline, self.rows)
+
+    def value(self) -> Measured:
+        own = self.source[0][0] is self.without.target[0][0]
+        return information(self.without, self._with_link, own)
+
+    @property
+    def has_slope(self) -> bool:
+        """Whether the source and the target are each one column of numbers."""
+        ends = self.source + self.without.target
+        return len(ends) == 2 and not any(series.column.labels for series, _ in ends)
+
+    @lazy
+    def effect(self) -> Measured | None:
+        """The target's mean change for a unit of the source, unless that has no meaning."""
+        found = self.slope(self.x[0], self.y[0]) if self.has_slope else None
+        if found is None:
+            return None
+        ratio = self.without.target[0][0].deviation / self.source[0][0].deviation
+        return found._replace(value=found.value * ratio, parts=found.parts * ratio)
+
+    @lazy
+    def x(self) -> Array:
+        """The source as it was recorded, at unit variance; labels as flags."""
+        return self._recorded(self.source)
+
+    @lazy
+    def y(self) -> Array:
+        return self._recorded(self.without.target)
+
+    @lazy
+    def projection(self) -> Projection:
+        """The other conditions, also in their own units, and what time explains of the source."""
+        fit, rows = self.without, self.rows
+        rescaled = [(series, lag) for series, lag in fit.given if series.scale]
+        timed = [*self.source, *rescaled, *fit.target[: fit.condensed]]
+        table = [at(series.unscaled, rows, lag) for series, lag in rescaled]
+        table += [at(self._time_part(s), rows, lag) for s, lag in timed if s.time_terms]
+        projection = copy.copy(fit.projection)
+        projection.extend(np.array(table))
+        return projection
+
+    def partners(self, count: int, centred: bool) -> Array:
+        """Return the latest conditions as they were recorded, perhaps less their means here."""
+        fit = self.without
+        table = [at(fit.recording[c].unscaled, self.rows, lag) for c, lag in fit.curved[:count]]
+        return np.reshape([one - centred * one.mean() for one in table], (-1, len(self.rows)))
+
+    def slope(self, x: Array, y: Array) -> Measured | None:
+        """Return the slope of y on x beside the conditions, unless those leave nothing of x."""
+        value, influence, weights = 0.0, np.zeros(len(x)), []
+        for factor, projection in self._projections:
+            z, residual = projection.left(np.array([x, y]))
+            if not z @ z > PREDICTED * len(z) * x.var() > 0:
+                return None
+            slope = z @ residual / (z @ z)
+            fitted = math.sqrt(len(z) / max(len(z) - len(projection.axes) - 1, 1))
+            value += factor * slope
+            influence += factor * fitted * z * (residual - slope * z) / (z @ z)
+            weights.append(z * z)
+        return Measured.of(value, influence, weights[0], self.units)
+
+    @lazy
+    def _projections(self) -> list[tuple[int, Projection]]:
+        """Levels of trials bias a slope, and those of half trials twice as much.
+
+        So twice the one slope, less the other, has no bias (Dhaene and Jochmans 2015).
+        """
+        trial = self.without.recording.timeline.trial[self.rows]
+        first, last = np.searchsorted(trial, trial), np.searchsorted(trial, trial, "right")
+        if not self.without.has_levels or np.median(last - first) < ROWS_A_LEVEL:
+            return [(1, self.projection)]
+        later = 2 * np.arange(len(trial)) >= first + last
+        return [(2, self.projection), (-1, self.projection.with_trials(2 * trial + later))]
+
+    def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:
+        tables = [(s.curves if s.column.labels else s.unscaled, lag) for s, lag in terms]
+        return np.vstack([at(table, self.rows, lag) for table, lag in tables])
+
+    def _time_part(self, series: Series) -> Array:
+        """A trial's mean looks ahead, so it is left out where the target has no level to need it."""
+        part, rows = series.unscaled_time.copy(), series.rows
+        if series.time_terms.of_trials and not self.without.condensed:
+            part[rows] -= means(part[rows], self.without.recording.timeline.trial[rows])
+        return part

@@ -1,0 +1,77 @@
+"""Standard errors over independent units: the trials where there are several, else blocks of rows."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from .._data.timeline import Timeline
+from .._support.arrays import Array
+
+MANY_TRIALS = 4  # with fewer, Student's t would make every interval over twice as wide
+
+Interval = tuple[float, float]
+
+
+def units_of(timeline: Timeline, rows: Array) -> Array:
+    """Return each row's unit. A trial has its own number, and a block one past all trials'."""
+    trial: Array = timeline.trial[rows]
+    if np.count_nonzero(np.diff(trial)) + 1 >= MANY_TRIALS:
+        return trial
+    # Blocks outlast ever more memory as the rows grow, and there are ever more of them.
+    count = min(round(2 * math.sqrt(len(rows))), len(rows))
+    block = np.arange(len(rows)) * count // len(rows)
+    return np.asarray(len(timeline.starts) + rows[np.searchsorted(block, block)])
+
+
+class Measured(NamedTuple):
+    """An estimate, each unit's part in its error, and the degrees of freedom of that."""
+
+    value: float
+    units: Array
+    parts: Array
+    freedom: float
+
+    @staticmethod
+    def of(value: float, influence: Array, weights: Array, units: Array) -> "Measured":
+        """Return it from each row's part in its error, and the rows' weights in it.
+
+        A unit draws the estimate to itself by its share of the weight, which hides that much of its
+        error (Bell and McCaffrey 2002).
+        """
+        names, codes = np.unique(units, return_inverse=True)
+        shares = np.bincount(codes, weights) / weights.sum()
+        parts = np.bincount(codes, influence) / np.sqrt(np.maximum(1 - shares, 1 / len(units)))
+        return Measured(float(value), names, parts, max(1 / float(shares @ shares) - 1, 1))
+
+    @property
+    def error(self) -> float:
+        return math.sqrt(self.parts @ self.parts)
+
+    def interval(self) -> Interval:
+        return around(self.value, self.error, self.freedom)
+
+    def interval_of_square(self) -> Interval:
+        """For a value whose variance grows with it, as an information's does; its root's is even."""
+        root = math.sqrt(max(self.value, 0))
+        error = self.error / 2 / math.sqrt(max(self.value, self.error) or 1)
+        low, high = around(root, error, self.freedom)
+        return min(max(low, 0) ** 2, self.value), max(high**2, self.value)
+
+    def log_p_of_same(self, other: "Measured") -> float:
+        """Welch's test that both estimate one number. A trial that is in both counts once."""
+        names, codes = np.unique(np.r_[self.units, other.units], return_inverse=True)
+        parts = np.bincount(codes, np.r_[self.parts, -other.parts])
+        variances = np.array([self.error, other.error]) ** 2 + np.finfo(float).tiny
+        shares = variances / variances.sum()
+        freedom = min(1 / np.sum(shares**2 / [self.freedom, other.freedom]), len(names) - 1)
+        # Exact fits differ by their rounding alone.
+        error = math.hypot(*parts, 1e-6 * self.value, 1e-6 * other.value) or 1
+        tail = scipy.special.stdtr(freedom, -abs(self.value - other.value) / error)
+        return math.log(max(2 * tail, np.finfo(float).tiny))
+
+
+def around(value: float, error: float, freedom: float, level: float = 0.95) -> Interval:
+    half = float(scipy.special.stdtrit(freedom, (1 + level) / 2)) * error
+    return value - half, value + half
