@@ -27,7 +27,7 @@ class Known:
 
     def draw(self, rng: Generator, rows: int = ROWS) -> Array:
         x = self.source.rvs(rows + 1, random_state=rng)
-        shocks = self.law(x[:-1]).rvs(random_state=rng)
+        shocks = 1.0 * self.law(x[:-1]).rvs(random_state=rng)
         return np.c_[x[1:], lfilter([1], [1, -self.memory], shocks)]
 
     def data(self, rng: Generator) -> tuple[Array, dict[str, Any]]:

@@ -143,8 +143,6 @@ def _of_variables(frame: Frame, network: Network) -> Frame:
             f"{frame.name} has no column {missing[0]!r}, which the network has; its columns are "
             f"{list(fields)}"
         )
-    variables = [
-        dataclasses.replace(fields.pop(name), role="variable") for name in network.names
-    ]
+    variables = [dataclasses.replace(fields.pop(name), role="variable") for name in network.names]
     rest = [dataclasses.replace(field, wanted=False) for field in fields.values()]
     return Frame(frame.name, [*variables, *rest], frame.index)

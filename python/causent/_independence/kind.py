@@ -23,9 +23,9 @@ def kind_of(link: LinkFit) -> str:
     lines = np.vstack([at(s.anomaly, link.rows, lag) for s, lag in link.source])
     labels = any(series.column.labels for series, _ in link.source + fit.target)
     modelled = _Shape(fit.projection, [link.x if labels else lines, *curves], fit.values[fit.means])
-    if not any(s.column.labels for s, _ in fit.target) and (
-        modelled.of_squares() > SPREAD_LEAD * modelled.strengths.max()
-    ):
+    # The spread of a few values follows from their mean, so there a plain mean comes first.
+    settled = not fit.continuous and modelled.plain.any()
+    if not settled and modelled.of_squares() > SPREAD_LEAD * modelled.strengths.max():
         return "spread"
     # A root or ranks bend a straight link, so it is straight if it is on either scale.
     scales = [modelled]
@@ -63,12 +63,12 @@ class _Shape:
         values = conditions.left(values)
         self._residuals = self._basis.left(values)
         self._excess, self.strengths = self._scores(values)
+        self.plain = self.strengths > np.log(len(groups)) + 2 * MARGIN
 
     @property
     def is_curved(self) -> bool:
         """Whether the curves are plain and no trifle beside the line, or are all that shows."""
-        plain = self.strengths[1:] > np.log(len(self.strengths)) + 2 * MARGIN
-        curved = self._excess[1:] @ plain
+        curved = self._excess[1:] @ self.plain[1:]
         return bool(
             curved > CURVED_SHARE * (curved + max(self._excess[0], 0)) or self.strengths.argmax()
         )

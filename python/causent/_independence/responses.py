@@ -23,7 +23,7 @@ class Responses:
         self._fit, self._freedom = fit, max(fit.freedom, 1)
         self.wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
         noise = Noise(fit, recent=not own)
-        self.weights, self._projection = noise.weights, noise.projection
+        self.weights, self.weigh, self._projection = noise.weights, noise.weigh, noise.projection
         self._kept, scaled, floors = noise.projection.kept, noise.residuals, noise.floors
         sized = [] if fit.linear else fit.continuous
         for i in sized:
@@ -52,9 +52,6 @@ class Responses:
             # The estimate of the bias falls short by up to half, for the same reason.
             leaked = [self._projection.leaked(one, *fit.timed) for one in self.values]
             self._corrected = self.values + 2 * len(fit.rows) / self._freedom * np.array(leaked)
-
-    def weigh(self, table: Array) -> Array:
-        return table if self.weights is None else table * self.weights
 
     def left(self, table: Array) -> Array:
         """Return what the conditions leave of some series, with the rows weighted."""

@@ -1,7 +1,7 @@
 """A fit's noise: its rows weighted by their expected spread, and its tails drawn in."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from .._support.arrays import Array
 from .autoregression import recent_means
 from .fit import Fit, at
 from .projection import Projection
-from .tuning import CLIP, KNEE, LEAST_SPREAD, ROUNDING, ROWS_A_COLUMN
+from .tuning import CLIP, KNEE, LEAST_SPREAD, ORDER_COST, ROUNDING, ROWS_A_COLUMN
 
 _QUARTILE = 0.6745  # of the standard normal
 _STEPS = 5  # of Fisher's and of Huber's iteration, at most
@@ -26,11 +26,12 @@ class Robust(NamedTuple):
 class Noise:
     """The residuals of weighted least squares, at unit variance but for the `floors`.
 
-    With `recent`, the sizes of the earlier residuals help to predict the spread.
+    With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains little
+    from slight weights, but a value needs them: with `eager`, they are finer and sooner taken.
     """
 
-    def __init__(self, fit: Fit, recent: bool) -> None:
-        self.weights = None if fit.linear else _row_weights(fit, recent)
+    def __init__(self, fit: Fit, recent: bool, eager: bool = False) -> None:
+        self.weights, self.numbers = (None, 0) if fit.linear else _row_weights(fit, recent, eager)
         self.projection, residuals = fit.projection, fit.residuals
         if self.weights is not None:
             self.projection = fit.projection.weighted(self.weights, fit.timed[0])
@@ -40,6 +41,9 @@ class Noise:
             residuals / self.spreads[:, None],
             fit.floors / self.spreads**2,
         )
+
+    def weigh(self, table: Any) -> Any:
+        return table if self.weights is None else table * self.weights
 
     def robust(self, i: int) -> Robust:
         """Refit one response, so that a few large residuals do not blur the many small ones."""
@@ -66,20 +70,22 @@ def log_linear(sizes: Array, projection: Projection) -> Array:
     return fitted
 
 
-def _row_weights(fit: Fit, recent: bool) -> Array | None:
-    """Return the inverse of each row's expected spread, or None if that is even."""
+def _row_weights(fit: Fit, recent: bool, eager: bool) -> tuple[Array | None, int]:
+    """Return the inverse of each row's expected spread, unless that is even; and its numbers."""
     means = fit.means
     squares = (fit.residuals[means] ** 2 + fit.floors[means, None]).mean(axis=0)
     sizes = np.sqrt(squares) / np.sqrt(squares).mean()
     table = [*np.log(recent_means(sizes) + LEAST_SPREAD)] if recent else []
     table += [*fit.spreads, fit.values[0] - fit.residuals[0]]
     for column, lag in fit.curved:
-        table += list(at(fit.recording[column].shapes, fit.rows, lag))
+        shapes = at(fit.recording[column].shapes, fit.rows, lag)
+        table += [*shapes, *np.abs(shapes[:eager])]
     projection = Projection(len(sizes))
     projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
     tamed = np.minimum(sizes, CLIP)
     before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
-    if len(sizes) * math.log(before / after) <= len(projection.axes) * math.log(len(sizes)):
-        return None
+    cost = 2 * ORDER_COST if eager else math.log(len(sizes))
+    if len(sizes) * math.log(before / after) <= len(projection.axes) * cost:
+        return None, 0
     inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
-    return inverse / math.sqrt(np.mean(inverse**2))
+    return inverse / math.sqrt(np.mean(inverse**2)), len(projection.axes)

@@ -80,14 +80,20 @@ def of_days(values: Array, groups: Array) -> Iterator[Family]:
         yield Family("calendar", means(values, few), count, naming, [Levels(few)])
 
 
-def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iterator[Family]:
-    """A long trial's level; its own trend, or size of the mean response; and that response."""
+def of_trials(
+    values: Array, whole: Array, trial: Array, elapsed: Array, due: bool
+) -> Iterator[Family]:
+    """A level for each trial; its own trend, or size of the mean response; and that response.
+
+    Where levels are `due`, they come before any other family. Short trials get them only so.
+    """
+    naming, plain = -1.0 * due * len(values), Levels(trial, of_trials=True)
     for levels in of_groups(TRIAL_LEVELS, values, trial):
-        if levels.numbers + 1 >= len(values) / ROWS_A_COLUMN:
+        long = levels.numbers + 1 < len(values) / ROWS_A_COLUMN
+        if long or due:
+            yield Family(TRIAL_LEVELS, levels.fit, levels.numbers, naming, [plain])
+        if not long:
             continue
-        plain = Levels(trial, of_trials=True)
-        yield Family(TRIAL_LEVELS, levels.fit, levels.numbers, 0.0, [plain])
-        new = levels.numbers * bool(levels.fit.var() > PREDICTED)  # unless they are terms already
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
         for shape in [elapsed, shared * means(whole, elapsed)][: 1 + shared.any()]:
             shape = shape - means(shape, trial)
@@ -95,7 +101,9 @@ def of_trials(values: Array, whole: Array, trial: Array, elapsed: Array) -> Iter
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [plain, Levels(trial, shape)]
             fit = levels.fit + slopes * shape
-            yield Family("trend in each trial", fit, new + levels.numbers + 1, 0.0, terms)
+            yield Family(
+                "level and trend in each trial", fit, 2 * levels.numbers + 1, naming, terms
+            )
     yield from of_groups("response to the start of a trial", values, elapsed)
 
 

@@ -91,10 +91,9 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         return terms
     values, described = values[rows], Description(present, timeline.trial)
     alone = TimeTerms()  # what no dynamics of its own can make
-    if _may_have_levels(values, described, timeline.trial[rows], timeline.elapsed[rows]):
+    if due := _may_have_levels(values, described, timeline.trial[rows], timeline.elapsed[rows]):
         alone.add(Levels(timeline.trial[rows], of_trials=True), rows, length)
         alone.names.append(families.TRIAL_LEVELS)
-        terms, values = terms | alone, values - families.means(values, timeline.trial[rows])
     season, shortest = np.zeros(len(rows)), described.length(values)
     for _ in range(_MOST_FAMILIES):
         projection = terms.projection(rows)
@@ -102,14 +101,13 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         residual = projection.left(values[None])[0]
         if residual.var() < PREDICTED or projection.rank > len(rows) / 2:
             break
-        proposals = _proposals(
-            values, residual, described.whitened(residual), season, rows, timeline
-        )
+        whitened, levels_due = described.whitened(residual), due and not terms
+        proposals = _proposals(values, residual, whitened, season, rows, timeline, levels_due)
         saving, best = described.best(residual, proposals)
         if best is None:
             break
         season = season + best.seasonal * best.fit
-        shortest -= saving
+        shortest -= saving + min(best.naming, 0)
         terms.names.append(best.name)
         for term in best.terms:
             terms.add(term, rows, length)
@@ -121,7 +119,7 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     # drift for its constant.
     line = next(families.of_trends(values, timeline.elapsed[rows]), None)
     if line and (
-        np.var(values - line.fit) < MOSTLY_TIME * values.var()
+        np.var(values - line.fit) < MOSTLY_TIME
         or (terms and described.best(values, iter([line]))[1])
     ):
         alone.add(line.terms[0], rows, length)
@@ -144,7 +142,13 @@ def _may_have_levels(values: Array, described: Description, trial: Array, elapse
 
 
 def _proposals(
-    values: Array, residual: Array, whitened: Array, season: Array, rows: Array, timeline: Timeline
+    values: Array,
+    residual: Array,
+    whitened: Array,
+    season: Array,
+    rows: Array,
+    timeline: Timeline,
+    levels_due: bool,
 ) -> Iterator[Family]:
     elapsed, may_step = timeline.elapsed[rows], not holds_its_values(values)
     yield from families.of_trends(residual, elapsed)
@@ -153,7 +157,7 @@ def _proposals(
     if may_step:
         yield from of_steps(residual, elapsed)
     if len(timeline.starts) > 1:
-        yield from families.of_trials(residual, values, timeline.trial[rows], elapsed)
+        yield from families.of_trials(residual, values, timeline.trial[rows], elapsed, levels_due)
         if may_step:
             yield from of_steps(residual, rows)
     for groups in timeline.calendar:

@@ -11,11 +11,11 @@ from .._support.arrays import Array
 MARGIN = 0.08  # inches
 
 
-def frame(ax: Axes, names: Sequence[Annotation], diameter: float | None) -> Array:
-    """Scale the drawing to `ax`, or to a unit circle of so many inches. Return its inches."""
+def frame(ax: Axes, names: Sequence[Annotation], radius: float, diameter: float | None) -> Array:
+    """Scale the drawing to `ax`, or a circle of this radius to so many inches. Return its inches."""
     dpi = ax.figure.dpi
     outline = ax.dataLim.get_points() if names else np.array([[-1, -1], [1, 1]])
-    ax.set(xlim=(-2, 2), ylim=(-2, 2))
+    ax.set(xlim=outline[:, 0], ylim=outline[:, 1])
     anchors = np.reshape([name.xy for name in names], (-1, 2))
     boxes = np.reshape([name.get_window_extent().get_points() for name in names], (-1, 2, 2))
     # In inches from its anchor, a name takes the same room at any scale.
@@ -27,10 +27,10 @@ def frame(ax: Axes, names: Sequence[Annotation], diameter: float | None) -> Arra
         return np.array([points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN])
 
     if diameter:
-        scale = diameter / 2
+        scale = diameter / 2 / radius
     else:
         room = np.divide(ax.get_window_extent().size, dpi)
-        scales = np.linspace(0.5, 0.25, 26) * room.min()
+        scales = np.linspace(0.5, 0.25, 26) * room.min() / radius
         # Names that are too long for the axes spill over, rather than squeeze the ring to a dot.
         scale = next((s for s in scales if all(np.ptp(corners(s), axis=0) <= room)), scales[-1])
     across, up = corners(scale).T / scale

@@ -1,13 +1,11 @@
-"""A network as a ring of nodes: arrows give direction, colour the lag, and width the strength.
+"""A network as nodes and arrows: colour gives the sign, dashes the kind, and width the value.
 
-Places are complex numbers, and the nodes lie on the unit circle.
+Places are complex numbers.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,25 +14,38 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.text import Annotation
 
-from .._results.network import Link, Network
+from .._results.network import Network
+from .._results.tables import time_step
+from .._support.arrays import Array
+from .._support.checks import flag
+from . import layout
+from .arrows import DASHES, SIGNS, Arrow, arrows_of, lag_text
 from .frame import frame
-from .ring import ring
-from .style import COLOURS, INK, VERBATIM, axes
+from .style import INK, VERBATIM, axes
 
-MOST_LEVEL_NAMES = 12  # more names point outwards, like spokes
-MOST_LAG_LABELS = 16
-MOST_LAG_KEYS = 12
+MOST_LEVEL_NAMES = 12  # on a ring, more names point outwards, like spokes
+MOST_LABELS = 16  # with more arrows, those at the commonest lags have none
 THINNEST = 0.6  # points
 
 
-def draw(network: Network, ax: Axes | None) -> Axes:
+def draw(network: Network, ax: Axes | None, pos: Any, self_links: bool) -> Axes:
     """Draw `network`. See `Network.plot`."""
-    diameter = min(2.3 + 0.06 * len(network.names), 14) if ax is None else None  # inches
+    links = [k for k in network.links if flag("self_links", self_links) or k.source != k.target]
+    places = layout.ring(network.names) if pos is None else layout.given(pos, network.names)
+    mapped = pos is not None
+    if ax is not None and mapped and axes(ax, 0, 0).has_data():  # over the user's own map
+        picture = _Picture(network, arrows_of(links), places, mapped, ax)
+        picture.draw_arrows()
+        picture.draw_names()
+        picture.draw_legend(beside=False)
+        ax.autoscale_view()
+        return ax
+    diameter = None if ax is not None else min(2.6 + (0.06 + 0.04 * mapped) * len(places), 14)
     ax = axes(ax, 4, 4)
     ax.set_axis_off()
-    picture = _Picture(network, ax)
-    picture.draw_links()
-    width, height = frame(ax, picture.draw_names(), diameter)
+    picture = _Picture(network, arrows_of(links), places, mapped, ax)
+    picture.draw_arrows()
+    width, height = frame(ax, picture.draw_names(), picture.size, diameter)
     # The legend lies outside the axes, where the constrained layout makes room for it.
     legend = picture.draw_legend(beside=diameter is not None)
     if diameter and isinstance(figure := ax.figure, Figure):
@@ -45,13 +56,25 @@ def draw(network: Network, ax: Axes | None) -> Axes:
 
 
 class _Picture:
-    def __init__(self, network: Network, ax: Axes) -> None:
-        self.network, self.ax = network, ax
-        count = len(network.names)
+    """With `mapped`, the places are the user's, and `size` is half of their extent."""
+
+    def __init__(
+        self, network: Network, arrows: list[Arrow], places: Array, mapped: bool, ax: Axes
+    ) -> None:
+        self.network, self.arrows, self.mapped, self.ax = network, arrows, mapped, ax
+        count, self.size = len(places), 1.0
         self.crowded = count > MOST_LEVEL_NAMES
-        self.radius = min(0.085, 1.2 / max(count, 1))
-        self.places = dict(zip(network.names, ring(network.adjacency()).tolist(), strict=True))
-        self.reach = dict.fromkeys(network.names, 1 + self.radius)  # of each node and its loops
+        self.spokes = self.crowded and not mapped
+        self.radius, outwards = min(0.085, 1.2 / max(count, 1)), places
+        if mapped:
+            apart = np.abs(places[:, None] - places)
+            self.size = float(apart.max()) / 2 or 1.0
+            nearest = np.median(np.where(apart > 0, apart, self.size).min(axis=1))
+            self.radius = float(np.clip(nearest / 7, 0.015 * self.size, 0.06 * self.size))
+            outwards = _roomiest(places, [self._ends(arrow) for arrow in arrows], self.size)
+        self.places = dict(zip(network.names, places.tolist(), strict=True))
+        self.outwards = dict(zip(network.names, outwards.tolist(), strict=True))
+        self.reach = dict.fromkeys(network.names, self.radius)  # of each node and its loop
         self.nodes = {
             name: Circle(_xy(place), self.radius, facecolor="#eeeeee", edgecolor=INK, zorder=3)
             for name, place in self.places.items()
@@ -59,108 +82,120 @@ class _Picture:
         for node in self.nodes.values():
             node.set_linewidth(0.8)
             ax.add_patch(node)
-        self.colours = _colours(sorted({link.lag for link in network.links}))
-        self.strongest = max([0.0, *(link.value for link in network.links)])
+        self.strongest = max([0.0, *(arrow.value for arrow in arrows)])
         self.thickest = 2.6 if self.crowded else 4.0
-        # Numbers on the links keep the lags readable in grey.
-        self.numbered = len(network.links) <= MOST_LAG_LABELS and not self.crowded
+        self.step, self.unit = time_step(network)
+        self.usual = None
+        if len(arrows) > MOST_LABELS:
+            self.usual = Counter(arrow.lags for arrow in arrows).most_common(1)[0][0]
+
+    def _ends(self, arrow: Arrow) -> tuple[int, int]:
+        return self.network.names.index(arrow.source), self.network.names.index(arrow.target)
 
     def width(self, value: float) -> float:
         # By the square root, or one strong self link would make hairlines of all the rest.
         share = float(np.sqrt(value / self.strongest)) if value > 0 else 0.0
         return THINNEST + (self.thickest - THINNEST) * share
 
-    def stroke(self, lag: int, value: float, directed: bool = True) -> dict[str, Any]:
-        dashes = "solid" if directed else (0, (2.5, 1.5))
-        return {"color": self.colours[lag], "linewidth": self.width(value), "linestyle": dashes}
+    def stroke(self, arrow: Arrow) -> dict[str, Any]:
+        dashes = DASHES.get(arrow.kind, "solid")
+        return {
+            "color": SIGNS[arrow.sign],
+            "linewidth": self.width(arrow.value),
+            "linestyle": dashes,
+        }
 
-    def draw_links(self) -> None:
-        number = {name: i for i, name in enumerate(self.network.names)}
-        bundles: dict[tuple[int, ...], list[Link]] = defaultdict(list)
-        for link in _distinct(self.network.links):
-            bundles[tuple(sorted([number[link.source], number[link.target]]))].append(link)
-        for (first, second), links in bundles.items():
-            links.sort(key=lambda link: (number[link.source], link.lag))
-            for slot, link in enumerate(links):
+    def draw_arrows(self) -> None:
+        bundles: dict[tuple[int, ...], list[Arrow]] = defaultdict(list)
+        for arrow in sorted(self.arrows, key=self._ends):
+            bundles[tuple(sorted(self._ends(arrow)))].append(arrow)
+        for (first, second), arrows in bundles.items():
+            for slot, arrow in enumerate(arrows):
                 if first == second:
-                    self.draw_loop(link, slot, len(links))
+                    self.draw_loop(arrow)
                 else:
-                    bow = self.bow(first, second, slot, len(links))
-                    self.draw_arrow(link, bow if number[link.source] == first else -bow)
+                    bow = self.bow(first, second, slot, len(arrows))
+                    self.draw_arrow(arrow, bow if self._ends(arrow)[0] == first else -bow)
 
     def bow(self, first: int, second: int, slot: int, slots: int) -> float:
         """How far to the right of the line from `first` to `second` a link's control point lies."""
         start, end = (self.places[self.network.names[i]] for i in (first, second))
-        if not self.crowded:
-            chord = abs(end - start)
-            return float((slot - (slots - 1) / 2) * min(0.3, 0.25 * chord, 0.9 * chord / slots))
-        # Inwards, or links between neighbours would run through the nodes between them.
-        inward = ((start + end) / 2 / (1j * (end - start))).real
-        depth = 0.42 * abs(end - start) ** 0.35 * abs(start + end) / 2
-        return float(np.copysign(depth + slot * min(0.12, 0.5 / slots), inward))
+        chord = abs(end - start)
+        if self.spokes:  # inwards, or links between neighbours would run through those between
+            inward = ((start + end) / 2 / (1j * (end - start))).real
+            depth = 0.42 * chord**0.35 * abs(start + end) / 2
+            return float(np.copysign(depth + 0.12 * slot, inward))
+        # On a map, a straight link might seem to end at a node that it only passes.
+        shift = 0.5 * (self.mapped and slots % 2)
+        return float((slot + shift - (slots - 1) / 2) * min(0.4 * self.size, 0.3 * chord))
 
-    def draw_arrow(self, link: Link, bow: float) -> None:
-        start, end = self.places[link.source], self.places[link.target]
-        width, bend = self.width(link.value), bow / abs(end - start)
-        arrow = FancyArrowPatch(
-            _xy(start),
-            _xy(end),
-            arrowstyle="-|>,head_length=1,head_width=0.36" if link.directed else "-",
-            connectionstyle=f"arc3,rad={bend:f}",
-            mutation_scale=(3.5 if self.crowded else 5.5) + 0.6 * width,
-            patchA=self.nodes[link.source],
-            patchB=self.nodes[link.target],
-            shrinkA=1,
-            shrinkB=1,
-            joinstyle="miter",
-            capstyle="butt",
-            zorder=2 - width / 10,  # thin links lie on top
-            **self.stroke(link.lag, link.value, link.directed),
-        )
-        self.ax.add_patch(arrow)
-        # Short of halfway, where the links across a ring meet.
-        t = 0.4
-        self.draw_lag(link, start + (end - start) * (t - 2j * t * (1 - t) * bend))
-
-    def draw_loop(self, link: Link, slot: int, slots: int) -> None:
-        """Draw a self link as a circle outside its node; several nest."""
-        place = self.places[link.source]
-        least, most = (1.25, 2.4) if self.crowded else (1.7, 3.6)
-        size = self.radius * (least + slot * min(0.9, (most - least) / max(slots - 1, 1)))
-        centre = place * (1 + size)
+    def draw_arrow(self, arrow: Arrow, bow: float) -> None:
+        start, end = self.places[arrow.source], self.places[arrow.target]
+        width, bend = self.width(arrow.value), bow / abs(end - start)
+        head = (3.5 if self.crowded else 5.5) + 0.6 * width
+        shared: dict[str, Any] = {
+            "connectionstyle": f"arc3,rad={bend:f}",
+            "patchA": self.nodes[arrow.source],
+            "patchB": self.nodes[arrow.target],
+            "zorder": 2 - width / 10,  # thin links lie on top
+        }
+        line = {"shrinkA": 1, "shrinkB": 1 + head * arrow.directed, "capstyle": "butt"}
+        ends = _xy(start), _xy(end)
         self.ax.add_patch(
-            Circle(_xy(centre), size, fill=False, **self.stroke(link.lag, link.value))
+            FancyArrowPatch(*ends, arrowstyle="-", **shared | line | self.stroke(arrow))
         )
-        self.reach[link.source] = 1 + 2 * size
-        self.draw_lag(link, centre + place * size)
+        if arrow.directed:  # apart, since dashes would break up its outline
+            shape = f"-|>,head_length=1.3,head_width={0.36 + 0.6 * width / head:f}"
+            solid = {
+                "linewidth": 0,
+                "color": SIGNS[arrow.sign],
+                "mutation_scale": head,
+                "shrinkB": 1,
+            }
+            self.ax.add_patch(FancyArrowPatch(*ends, arrowstyle=shape, **shared | solid))
+        t = 0.4  # short of halfway, where the links across a ring meet
+        self.draw_lags(arrow, start + (end - start) * (t - 2j * t * (1 - t) * bend))
 
-    def draw_lag(self, link: Link, place: complex) -> None:
-        if self.numbered:
-            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
-            self.ax.text(
-                *_xy(place), str(link.lag), size=8, ha="center", va="center_baseline", bbox=box
-            )
+    def draw_loop(self, arrow: Arrow) -> None:
+        """Draw a self link as a circle beside its node."""
+        place, outward = self.places[arrow.source], self.outwards[arrow.source]
+        size = self.radius * (1.25 if self.crowded else 1.7)
+        self.ax.add_patch(
+            Circle(_xy(place + outward * size), size, fill=False, **self.stroke(arrow))
+        )
+        self.reach[arrow.source] = 2 * size
+        if not self.draw_lags(arrow, place + 2 * outward * size):
+            return
+        self.reach[arrow.source] += self.radius * 0.6
+
+    def draw_lags(self, arrow: Arrow, place: complex) -> bool:
+        if arrow.lags != self.usual:
+            box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
+            text, size = lag_text(arrow.lags, self.step), 6 if self.crowded else 8
+            self.ax.text(*_xy(place), text, size=size, ha="center", va="center_baseline", bbox=box)
+        return arrow.lags != self.usual
 
     def draw_names(self) -> list[Annotation]:
         texts: list[Annotation] = []
-        for name, place in self.places.items():
+        for name, outward in self.outwards.items():
             style: dict[str, Any]
-            if self.crowded:
-                right = place.real >= 0
+            if self.spokes:
+                right = outward.real >= 0
                 style = {
                     "ha": "left" if right else "right",
                     "va": "center",
-                    "rotation": np.angle(place if right else -place, deg=True),
+                    "rotation": np.angle(outward if right else -outward, deg=True),
                     "rotation_mode": "anchor",
                     "size": min(8.0, 2400 / len(self.places)),
                 }
             else:
                 style = {
-                    "ha": _side(place.real, 0.2, "right", "left"),
-                    "va": _side(place.imag, 0.6, "top", "bottom"),
-                    "size": 9,
+                    "ha": _side(outward.real, 0.2, "right", "left"),
+                    "va": _side(outward.imag, 0.6, "top", "bottom"),
+                    "size": 8 if self.crowded else 9,
                 }
-            anchor, gap = place * self.reach[name], place * (4 if self.crowded else 7)
+            anchor = self.places[name] + outward * self.reach[name]
+            gap = outward * (3 if self.crowded else 7)
             texts.append(
                 self.ax.annotate(
                     str(name), _xy(anchor), _xy(gap), textcoords="offset points", **style | VERBATIM
@@ -169,54 +204,47 @@ class _Picture:
         return texts
 
     def draw_legend(self, beside: bool) -> Legend:
-        lags = list(self.colours)
-        step = -(-len(lags) // MOST_LAG_KEYS) or 1
-        shown = {*lags[::step], *lags[-1:]}
-        kinds = {(link.lag, link.directed) for link in self.network.links if link.lag in shown}
-        keys: dict[str, dict[str, Any]] = {
-            f"lag {lag}" + ", no direction" * (not directed): self.stroke(lag, 0, directed)
-            | {"linewidth": 1.8}
-            for lag, directed in sorted(kinds)
-        }
-        if self.strongest:
-            for share in (0.03, 0.3, 1):
-                value = float(f"{share * self.strongest:.1g}")
-                keys[f"{value:g} {self.network.unit}"] = {
-                    "color": INK,
-                    "linewidth": self.width(value),
-                }
-        return self.ax.legend(
+        plain: dict[str, Any] = {"color": INK, "linewidth": 1.6}
+        signs, kinds = ({getattr(a, field) for a in self.arrows} for field in ("sign", "kind"))
+        keys = {sign: plain | {"color": SIGNS[sign]} for sign in SIGNS if sign in signs}
+        if kinds & set(DASHES):
+            named = [kind for kind in ["linear", *DASHES] if kind and kind in kinds]
+            keys |= {kind: plain | {"linestyle": DASHES.get(kind, "solid")} for kind in named}
+        for share in (0.1, 1) if self.strongest else ():
+            value = float(f"{share * self.strongest:.1g}")
+            keys[f"{value:g} {self.network.unit}"] = plain | {"linewidth": self.width(value)}
+        notes = [f"Lags in {self.unit}"] if self.arrows else ["no links"]
+        if self.usual:
+            notes.append(f"Unmarked: {lag_text(self.usual, self.step)}")
+        if not all(arrow.directed for arrow in self.arrows):
+            notes.append("No head: no direction")
+        legend = self.ax.legend(
             [Line2D([], [], solid_capstyle="butt", **style) for style in keys.values()],
             list(keys),
-            title=None if keys else "no links",
+            title=("\n" if beside else ". ").join(notes),
             loc="center left" if beside else "upper center",
-            bbox_to_anchor=(1, 0.5) if beside else (0.5, 0),
-            ncols=1 if beside else 3,
+            bbox_to_anchor=(1, 0.5) if beside else (0.5, -0.12 * self.ax.axison),
+            ncols=1 if beside else 4,
+            alignment="left" if beside else "center",
             columnspacing=1,
             fontsize=8,
+            title_fontsize=8,
             frameon=False,
             borderaxespad=0,
         )
+        legend.get_title().set(**VERBATIM)
+        return legend
 
 
-def _distinct(links: Sequence[Link]) -> list[Link]:
-    """Keep one of an undirected link, which is listed both ways."""
-    by_ends = {
-        (link.source, link.target, link.lag)
-        if link.directed
-        else frozenset([link.source, link.target]): link
-        for link in sorted(links, key=lambda link: link.value)
-    }
-    return list(by_ends.values())
-
-
-def _colours(lags: Sequence[int]) -> dict[int, Any]:
-    directed = [lag for lag in lags if lag]
-    if max(directed, default=0) <= len(COLOURS):  # the same colours in every picture
-        directed = list(range(1, len(COLOURS) + 1))
-    many = mpl.colormaps["viridis"](np.linspace(0, 0.9, len(directed)))
-    colours = dict(zip(directed, COLOURS if len(directed) <= len(COLOURS) else many, strict=False))
-    return {lag: colours.get(lag, "#777777") for lag in lags}
+def _roomiest(places: Array, ends: list[tuple[int, int]], size: float) -> Array:
+    """Return the direction from each node in which its links and its neighbours leave most room."""
+    turns, towards = np.exp(2j * np.pi * (np.arange(8) + 2) / 8), places - places[:, None]
+    distance = np.abs(towards) + size * np.eye(len(places))
+    weights = 0.05 * (size / distance) ** 2
+    for source, target in ends:
+        weights[[source, target], [target, source]] += 1
+    crowding = np.exp(3 * (towards[..., None] / distance[..., None] * turns.conj()).real)
+    return np.asarray(turns[np.einsum("ij,ijk->ik", weights, crowding).round(6).argmin(axis=1)])
 
 
 def _side(component: float, slack: float, negative: str, positive: str) -> str:

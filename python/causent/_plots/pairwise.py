@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from itertools import cycle
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -14,9 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from .._results.pairwise import Pairwise
 from .._support.arrays import Array
 from .._support.checks import choice, real
-from .style import COLOURS, INK, PALE, VERBATIM, axes
-
-MOST_NUMBERED = 10  # variables whose cells have room for their values
+from .heat_map import heat_map
+from .style import COLOURS, INK, PALE, axes, key
 
 
 def draw(
@@ -41,45 +39,18 @@ def draw(
 
 
 def _heat_map(result: Pairwise, ax: Axes | None, lags: list[int], alpha: float) -> Axes:
-    count, names = len(result.names), [str(name) for name in result.names]
     shown = np.array([result.lags.index(lag) for lag in lags])
     best = shown[_lowest_if_nan(result.values[:, :, shown]).argmax(axis=2)]
     source, target = np.indices(best.shape)
     # A series tells so much of itself that the diagonal would drown the rest.
-    values = np.ma.masked_invalid(
-        np.where(source == target, np.nan, result.values[source, target, best])
-    )
+    values = np.where(source == target, np.nan, result.values[source, target, best])
     marked = _significant(result, alpha)[source, target, best]
-
-    numbered = count <= MOST_NUMBERED
-    size = 9.0 if numbered else min(7.0, 800 / count)
-    side = max(2.4, 0.5 * count) if numbered else float(np.clip(0.125 * count, 4, 14))
-    margin = 0.5 + size / 130 * max(map(len, names))
-    ax = axes(ax, 1.07 * side + margin + 0.6, side + margin + 0.2)
-    top = max(values.filled(0).max(), 1e-3)
-    shades = mpl.colormaps["Blues"].with_extremes(bad=PALE)
-    image = ax.imshow(values, cmap=shades, vmin=0, vmax=top, interpolation="none", aspect="auto")
-    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.035, 1)), label=_quantity(result))
-    upright = numbered and max(map(len, names)) <= 5
-    ax.set_xticks(range(count), names, size=size, rotation=0 if upright else 90, **VERBATIM)
-    ax.set_yticks(range(count), names, size=size, **VERBATIM)
-    ax.tick_params(length=0 if numbered else 2)
-    ax.set(xlabel="target", ylabel="source")
-
-    ink = np.where(values.filled(0) > 0.6 * top, "white", "black")
-    if numbered:
-        digits = max(2, 1 - int(np.floor(np.log10(top))))
-        for s, t in np.argwhere(~np.ma.getmaskarray(values)):
-            text = f"{values[s, t]:z.{digits}f}" + "*" * int(marked[s, t])
-            text += f"\nlag {result.lags[best[s, t]]}" * (len(lags) > 1)
-            ax.text(t, s, text, ha="center", va="center", size=8, color=ink[s, t])
-    else:
-        ax.scatter(target[marked], source[marked], s=size, c=ink[marked], linewidths=0)
     title = f"lag {lags[0]}" if len(lags) == 1 else f"largest of {len(lags)} lags"
     if result.q_values is not None:
-        title += f";  {'*' if numbered else '•'} q ≤ {alpha:g}"
-    ax.set_title(title, size=9, loc="left")
-    return ax
+        title += f";  {{}} q ≤ {alpha:g}"
+    notes = np.char.mod("\nlag %d", np.array(result.lags)[best]) if len(lags) > 1 else None
+    top = max(np.nan_to_num(values, posinf=0).max(), 1e-3)
+    return heat_map(ax, result.names, values, top, _quantity(result), marked, title, notes)
 
 
 def _against_lag(
@@ -112,20 +83,9 @@ def _against_lag(
         filled = Line2D([], [], color=INK, marker="o", markersize=4.5, linestyle="")
         keys.append((filled, f"filled: q ≤ {alpha:g}"))
 
-    # The labels go in afterwards, since a legend drops those that start with an underscore.
-    legend = ax.legend(
-        [handle for handle, _ in keys],
-        ["pair"] * len(keys),
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        fontsize=8,
-        frameon=False,
-    )
-    for text, (_, label) in zip(legend.get_texts(), keys, strict=True):
-        text.set(text=label, **VERBATIM)
+    key(ax, keys)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.set(xlabel="lag (rows)", ylabel=_quantity(result))
-    ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 

@@ -20,3 +20,19 @@ def axes(ax: Axes | None, width: float, height: float) -> Axes:
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be one matplotlib Axes or None, not {type(ax).__name__}")
     return ax
+
+
+def key(ax: Axes, keys: list[tuple[Any, str]]) -> None:
+    """Finish a chart: open its frame, and put a legend of (handle, label) beside it."""
+    ax.spines[["top", "right"]].set_visible(False)
+    # The labels go in afterwards, since a legend drops those that start with an underscore.
+    legend = ax.legend(
+        [handle for handle, _ in keys],
+        ["key"] * len(keys),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        fontsize=8,
+        frameon=False,
+    )
+    for text, (_, label) in zip(legend.get_texts(), keys, strict=True):
+        text.set(text=label, **VERBATIM)

@@ -81,11 +81,10 @@ class Comparison(Answer):
     def _title(self) -> str:
         return f"Links by group, in {self.unit}, with 95% intervals"
 
-    def plot(self, ax: Axes | None = None, *, show: str = "auto", self_links: bool = True) -> Axes:
-        """Draw each link's interval in each group, in `ax` or in a new figure.
-
-        `show` is "value" or "effect". "auto" shows effects where all links are straight.
-        """
+    def plot(
+        self, ax: Axes | None = None, *, show: str = "value", self_links: bool = False
+    ) -> Axes:
+        """Draw each link's "value" or "effect" in each group, in `ax` or in a new figure."""
         from .._plots.sizes import draw_comparison
 
         return draw_comparison(self, ax, show, self_links)

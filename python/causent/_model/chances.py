@@ -1,0 +1,88 @@
+"""The entropy of a target of few values, from the chances that a fit gives each of them."""
+
+import numpy as np
+import scipy
+
+from .._support.arrays import Array, unit
+from .fit import Fit, at
+from .noise import Noise
+from .scale import shares
+from .series import Series
+
+MOST_VALUES = 32
+_STEPS = 30  # of Newton's iteration, at most; it goes on and on where the target is certain
+_RIDGE = 1e-3
+
+
+def entropies(fits: list[Fit], noises: list[Noise], series: Series, lag: int) -> list[Array]:
+    """Return each row's part in the entropy under each fit, by the model that suits the last.
+
+    Free chances for every value spend many numbers, so counts do better with two for each row.
+    """
+    codes = at(series.codes, fits[0].rows, lag)
+    common = np.argsort(-np.bincount(codes), kind="stable")[: MOST_VALUES - 1]
+    flags = np.vstack([codes == common[:, None], ~np.isin(codes, common)]).astype(float)
+    flags = flags[flags.any(axis=1)]
+    free, held_out = _free(fits[-1], flags)
+    if not series.column.labels and len(flags) > 2:
+        tilted, numbers = _tilted(fits[-1], noises[-1], flags, series, lag)
+        if tilted.mean() + numbers / 2 / len(codes) < held_out:
+            rest = zip(fits[:-1], noises, strict=False)
+            return [*(_tilted(*both, flags, series, lag)[0] for both in rest), tilted]
+    return [*(_free(fit, flags)[0] for fit in fits[:-1]), free]
+
+
+def _free(fit: Fit, flags: Array) -> tuple[Array, float]:
+    """By least squares on the flags, with Miller and Madow's correction; and on rows held out."""
+    count, residuals = flags.shape[1], fit.projection.left(flags)
+
+    def nats(chances: Array) -> Array:
+        chances = np.maximum(chances, 0.1 / count)
+        return np.asarray(-np.log(np.sum(flags * chances, axis=0) / chances.sum(axis=0)))
+
+    numbers = np.mean(np.sum(flags - residuals > 1 / count, axis=0) - 1) * fit.projection.rank
+    held_out = nats(flags - residuals / fit.projection.kept).mean()
+    return nats(flags - residuals) + numbers / 2 / count, float(held_out)
+
+
+def _tilted(fit: Fit, noise: Noise, flags: Array, series: Series, lag: int) -> tuple[Array, int]:
+    """By one law, tilted toward each row's fitted mean and spread (Rathouz and Gao 2009).
+
+    The family holds Poisson's and the binomial law. The count of its numbers follows.
+    """
+    count, values = flags.shape[1], at(series.values, fit.rows, lag)
+    mean = values - noise.projection.left(noise.weigh(values[None]))[0] / noise.weigh(1.0)
+    waves = np.cos(np.pi * np.arange(1, 3)[:, None] * shares(mean.round(9)))
+    spread = [] if noise.weights is None else [np.log(noise.weights)]
+    told = np.nan_to_num(unit(np.array([mean.round(9), *spread, *waves]).T).T)
+    levels = flags @ np.array([at(series.unscaled, fit.rows, lag), values**2]).T
+    powers = levels.T / flags.sum(axis=1)
+    # Each number is the weight of one function of the row times one function of the value.
+    of_row = np.vstack([np.ones((len(flags), count)), told, told[: 1 + len(spread)]])
+    of_value = np.vstack([np.eye(len(flags)), powers[[0] * len(told) + [1] * (1 + len(spread))]])
+    sums = np.sum(of_row * (of_value @ flags), axis=1)
+    start = np.r_[np.log(flags.mean(axis=1)), np.zeros(len(sums) - len(flags))]
+
+    def log_chances(weights: Array) -> Array:
+        return np.asarray(scipy.special.log_softmax((of_value.T * weights) @ of_row, axis=0))
+
+    def loss(weights: Array) -> float:
+        return float(_RIDGE / 2 * weights @ weights - np.sum(flags * log_chances(weights)))
+
+    weights, least = start, loss(start)
+    kinds, kind = np.unique(of_row, axis=0, return_inverse=True)
+    pairs = (kinds[:, None] * kinds).reshape(-1, count)
+    for _ in range(_STEPS):
+        chances = np.exp(log_chances(weights))
+        expected = of_row * (of_value @ chances)
+        moments = (pairs @ chances.T).reshape(len(kinds), len(kinds), -1)[np.ix_(kind, kind)]
+        curvature = np.einsum("ijk,ik,jk->ij", moments, of_value, of_value) - expected @ expected.T
+        slope = sums - expected.sum(axis=1) - _RIDGE * weights
+        step = np.linalg.solve(curvature + _RIDGE * np.eye(len(sums)), slope)
+        if step @ slope < 0.01:
+            break
+        while (new := loss(weights + step)) > least and np.abs(step).max() > _RIDGE:
+            step /= 2
+        weights, least = weights + step, new
+    numbers = fit.projection.rank + noise.numbers + len(sums) - 3
+    return numbers / 2 / count - np.sum(flags * log_chances(weights), axis=0), numbers
