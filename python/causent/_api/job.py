@@ -49,7 +49,7 @@ _DERIVED = "encoded", "recording", "factors", "_counts"
 
 @dataclass
 class Job:
-    """The public methods from `search` on are the steps of a search. A variable is known by its place."""
+    """The public methods from `search` on are its steps. A variable is known by its place."""
 
     names: list[Hashable]
     variables: list[Column]

@@ -102,7 +102,7 @@ def _of_data(search: Search) -> dict[str, Any]:
 
 
 def request_of(network: Network, count: int, rows: RowOptions, cond: Any) -> Request:
-    """Return the request that found a network, for `count` rows. What is given here overrules it."""
+    """Return the request that found a network, for `count` rows. The options overrule it."""
     settings = network.settings or {"lags": sorted({1, *(link.lag for link in network.links)})}
     given = rows._asdict() | {"cond": cond}
     for option in (option for option in given if given[option] is None):

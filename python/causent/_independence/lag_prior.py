@@ -30,6 +30,7 @@ class LagPrior:
         counts: Array | None = None,
     ) -> None:
         searched = sorted(set(lags))
+        self.last = max(searched, default=0)
         self._places = {lag: place for place, lag in enumerate([*searched, *beyond])}
         plain = np.maximum(np.arange(1.0, len(self._places) + 1), SHORT_LAG) ** -LAG_DECAY
         short, long = plain[:SHORT_LAG].sum(), plain[SHORT_LAG : len(searched)].sum()

@@ -12,11 +12,11 @@ from typing import Self
 from .._core import Workers
 from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
 from .._data.timeline import Rows, listed
-from .._model.factors import Factors
+from .._model.factors import Factors, hidden_share
 from .._model.fit import Fit
 from .._model.link import LinkFit
 from .._model.series import Recording
-from .._model.tuning import FACTOR_ERROR, PREDICTED, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
+from .._model.tuning import FACTOR_ERROR, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.arrays import Array
 from .._support.errors import Option, warn
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
@@ -104,13 +104,12 @@ class NetworkTest(ResidualTest):
         self._own_past = own_past
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
-            self._hidden = lagged(factors.columns, *range(1, lags + 1))
-            fit, rows = self.fit(target, []), len(without.rows)
-            share = float(1 - fit.variances[0] / (without.variances[0] + PREDICTED)) if fit else 0.0
-            if share * rows < 2 * math.sqrt(2 * len(self._hidden)):  # no more than by chance
-                self._hidden = []
-            else:
-                self._allowance = math.sqrt(FACTOR_ERROR * min(share, factors.memory) * rows)
+            hidden = lagged(factors.columns, *range(1, lags + 1))
+            share = hidden_share(without, hidden, lagged(factors.sharing, *range(1, lags)))
+            if share:
+                self._hidden = hidden
+                share = min(share, factors.memory)
+                self._allowance = math.sqrt(FACTOR_ERROR * share * len(without.rows))
         return self
 
     def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
@@ -135,15 +134,22 @@ class NetworkTest(ResidualTest):
         with_link = self.fit(target, [*others, source])
         if with_link is None:
             return None
-        terms = columns_of(target), *self._conditions(target, others, [source])
-        without = Fit(self._recording, *terms, with_link.rows, self._linear, self._condensed)
-        return LinkFit(without, with_link, columns_of([source]))
+        terms = columns_of([source])
+        curved, straight = (
+            [term for term in part if term not in terms]
+            for part in self._conditions(target, others, [])
+        )
+        rest = with_link.rows, self._linear, self._condensed
+        without = Fit(self._recording, columns_of(target), curved, straight, *rest)
+        return LinkFit(without, with_link, terms)
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables
     ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
         columns, left_out = target[0].columns, set(columns_of(tested))
         order, counts, lines = self._order(target), Counter[Hashable](), []
+        if any(one.name == target[0].name for one in tested):
+            order = min(order, self._prior.last)  # own lags that are no candidates would hide these
         for one in given:  # a source's many lags seldom need curves, and those would be slow
             counts[one.name] += 1
             lines += [one] * (counts[one.name] > SHORT_LAG and one != target[0]._replace(lag=1))

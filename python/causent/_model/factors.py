@@ -1,5 +1,6 @@
 """Hidden drivers: what the innovations of several series share."""
 
+import copy
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from .._data.columns import Column
+from .._data.embedding import LaggedColumn
 from .._support.arrays import unit
 from .._support.memory import require_memory
+from .fit import Fit, at
 from .projection import Projection
-from .series import Recording
-from .tuning import CLIP, LEAST_SHARING, MARGIN, ROWS_A_COLUMN
+from .series import Recording, Series
+from .tuning import CLIP, LEAST_SHARING, MARGIN, PREDICTED, ROWS_A_COLUMN
 
 _MOST = 5
 
@@ -21,6 +24,7 @@ class Factors(NamedTuple):
 
     columns: list[Column]
     memory: float
+    sharing: Sequence[Column] = ()  # the series that they are estimated from
 
 
 def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> Factors:
@@ -49,4 +53,38 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
         return Factors([], 0.0)
     left = np.sum(projection.left(np.array(found)) ** 2) / (length - projection.rank)
     memory = max(1 - float(left / np.var(found, axis=1).sum()), 0)
-    return Factors([Column("a factor", one, (one.min(), one.max())) for one in found], memory)
+    factors = [Column("a factor", one, (one.min(), one.max())) for one in found]
+    return Factors(factors, memory, [one.column for one in series])
+
+
+def hidden_share(
+    fit: Fit, hidden: Sequence[LaggedColumn], sources: Sequence[LaggedColumn]
+) -> float:
+    """Return the share of a fit's residual that the hidden drivers' past explains, or else 0.
+
+    An estimate of a driver is a blend of sources, so it also tells of a target that just one of
+    them drives. Then that source tells more, and leaves the blend next to nothing.
+    """
+    rows, residual = fit.rows, fit.residuals[:1]
+
+    def left(terms: Sequence[LaggedColumn]) -> float:
+        projection = copy.copy(fit.projection)
+        projection.extend(np.array([at(fit.recording[c].anomaly, rows, lag) for c, lag in terms]))
+        return float(np.sum(projection.left(residual) ** 2) / max(len(rows) - projection.rank, 1))
+
+    def gain(before: float, after: float) -> float:
+        return len(rows) * math.log((before + PREDICTED) / (after + PREDICTED))
+
+    chance, blend = 2 * math.sqrt(2 * len(hidden)), left(hidden)
+    if gain(fit.variances[0], blend) < chance:
+        return 0.0
+    best = max(sources, key=lambda s: abs(_correlation(fit.recording[s.column], s.lag, fit)))
+    alone = left([best])
+    if gain(blend, alone) > 2 * MARGIN and gain(alone, left([best, *hidden])) < chance:
+        return 0.0
+    return float(1 - blend / (fit.variances[0] + PREDICTED))
+
+
+def _correlation(series: Series, lag: int, fit: Fit) -> float:
+    total = at(series.innovations, fit.rows, lag) @ fit.residuals[0]
+    return float(total / math.sqrt(series.energies[0] + PREDICTED))

@@ -104,7 +104,7 @@ class LinkFit:
         return np.vstack([at(table, self.rows, lag) for table, lag in tables])
 
     def _time_part(self, series: Series) -> Array:
-        """A trial's mean looks ahead, so it is left out where the target has no level to need it."""
+        """A trial's mean looks ahead, so it is left out unless the target's level needs it."""
         part, rows = series.unscaled_time.copy(), series.rows
         if series.time_terms.of_trials and not self.without.condensed:
             part[rows] -= means(part[rows], self.without.recording.timeline.trial[rows])

@@ -26,8 +26,8 @@ class Robust(NamedTuple):
 class Noise:
     """The residuals of weighted least squares, at unit variance but for the `floors`.
 
-    With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains little
-    from slight weights, but a value needs them: with `eager`, they are finer and sooner taken.
+    With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains
+    little from slight weights, but a value needs them: if `eager`, they are finer and sooner taken.
     """
 
     def __init__(self, fit: Fit, recent: bool, eager: bool = False) -> None:

@@ -17,7 +17,7 @@ _POINTS = 25
 
 
 class Point(NamedTuple):
-    """In the data's units. A source of few values has `x` at `row`, which shows how it is spelled."""
+    """In the data's units. A source of few values has `x` at `row`, which shows its spelling."""
 
     x: float
     row: Array | None

@@ -12,7 +12,7 @@ MARGIN = 0.08  # inches
 
 
 def frame(ax: Axes, names: Sequence[Annotation], radius: float, diameter: float | None) -> Array:
-    """Scale the drawing to `ax`, or a circle of this radius to so many inches. Return its inches."""
+    """Scale the drawing to `ax`, or a circle of `radius` to so many inches. Return its inches."""
     dpi = ax.figure.dpi
     outline = ax.dataLim.get_points() if names else np.array([[-1, -1], [1, 1]])
     ax.set(xlim=outline[:, 0], ylim=outline[:, 1])

@@ -139,14 +139,18 @@ class _Picture:
             "patchB": self.nodes[arrow.target],
             "zorder": 2 - width / 10,  # thin links lie on top
         }
-        line = {"shrinkA": 1, "shrinkB": 1 + head * arrow.directed, "capstyle": "butt"}
+        line: dict[str, Any] = {
+            "shrinkA": 1,
+            "shrinkB": 1 + head * arrow.directed,
+            "capstyle": "butt",
+        }
         ends = _xy(start), _xy(end)
         self.ax.add_patch(
             FancyArrowPatch(*ends, arrowstyle="-", **shared | line | self.stroke(arrow))
         )
         if arrow.directed:  # apart, since dashes would break up its outline
             shape = f"-|>,head_length=1.3,head_width={0.36 + 0.6 * width / head:f}"
-            solid = {
+            solid: dict[str, Any] = {
                 "linewidth": 0,
                 "color": SIGNS[arrow.sign],
                 "mutation_scale": head,
@@ -206,7 +210,7 @@ class _Picture:
     def draw_legend(self, beside: bool) -> Legend:
         plain: dict[str, Any] = {"color": INK, "linewidth": 1.6}
         signs, kinds = ({getattr(a, field) for a in self.arrows} for field in ("sign", "kind"))
-        keys = {sign: plain | {"color": SIGNS[sign]} for sign in SIGNS if sign in signs}
+        keys: dict[str, Any] = {s: plain | {"color": SIGNS[s]} for s in SIGNS if s in signs}
         if kinds & set(DASHES):
             named = [kind for kind in ["linear", *DASHES] if kind and kind in kinds]
             keys |= {kind: plain | {"linestyle": DASHES.get(kind, "solid")} for kind in named}

@@ -1,4 +1,4 @@
-"""Standard errors over independent units: the trials where there are several, else blocks of rows."""
+"""Standard errors over independent units: the trials if there are several, else blocks of rows."""
 
 import math
 from typing import NamedTuple
@@ -53,7 +53,7 @@ class Measured(NamedTuple):
         return around(self.value, self.error, self.freedom)
 
     def interval_of_square(self) -> Interval:
-        """For a value whose variance grows with it, as an information's does; its root's is even."""
+        """For an information, whose variance grows with it, while that of its root does not."""
         root = math.sqrt(max(self.value, 0))
         error = self.error / 2 / math.sqrt(max(self.value, self.error) or 1)
         low, high = around(root, error, self.freedom)

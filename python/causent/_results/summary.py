@@ -81,8 +81,8 @@ def _methods(network: Network) -> Iterator[str]:
     settings = network.settings or {}
     release = settings.get("release", "")
     yield (
-        f"Links among {len(network.names)} variables were sought by causation entropy (Sun and Bollt "
-        f"2014), with causent {release}".rstrip()
+        f"Links among {len(network.names)} variables were sought by causation entropy "
+        f"(Sun and Bollt 2014), with causent {release}".rstrip()
         + "."
     )
     if not settings:
@@ -131,8 +131,8 @@ def _test(settings: Mapping[str, Any]) -> str:
             else "the generalised covariance measure (Shah and Peters 2020)"
         )
     return (
-        f"Each source was tested by {test}, given the target's own past and its other parents, at a "
-        f"level of {settings['alpha']:g} for each target's false parents together."
+        f"Each source was tested by {test}, given the target's own past and its other parents, "
+        f"at a level of {settings['alpha']:g} for each target's false parents together."
     )
 
 
