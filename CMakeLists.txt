@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21...4.0)
-project(causent VERSION 0.1.0 LANGUAGES CXX)
+project(causent VERSION 0.2.0 LANGUAGES CXX)
 
 option(CAUSENT_PYTHON "Build the Python extension" OFF)
 option(CAUSENT_INSTALL "Install the library, headers and CMake package" ${PROJECT_IS_TOP_LEVEL})

@@ -15,6 +15,6 @@ install(TARGETS causent EXPORT causentTargets
 install(DIRECTORY cpp/include/causent DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT causentTargets NAMESPACE causent:: DESTINATION ${package_dir})
 
-write_basic_package_version_file(causentConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(causentConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/causentConfig.cmake ${PROJECT_BINARY_DIR}/causentConfigVersion.cmake
         DESTINATION ${package_dir})

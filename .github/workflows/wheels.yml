@@ -19,8 +19,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      - run: python -m pip install "cibuildwheel>=3.2"
+          python-version: "3.15"
+      - run: python -m pip install cibuildwheel
       - run: python -m cibuildwheel --output-dir dist
       - uses: actions/upload-artifact@v6
         with:

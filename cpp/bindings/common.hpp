@@ -11,7 +11,6 @@
 
 #include "causent/execution.hpp"
 #include "causent/view.hpp"
-#include "gil.hpp"
 
 namespace causent::bindings {
 
@@ -67,7 +66,7 @@ struct Workers {
 template <class Call>
 auto run(const Workers& workers, Call call) {
   const Execution execution = workers.execution();
-  const WithoutGil released;
+  const py::gil_scoped_release released;
   return call(execution);
 }
 

@@ -63,7 +63,7 @@ void bind_ksg(py::module_& module) {
 
   py::classh<KdTree>(module, "KdTree")
       .def(py::init([](Table points) {
-        const WithoutGil released;
+        const py::gil_scoped_release released;
         return KdTree(view(points));
       }))
       .def("nearest",

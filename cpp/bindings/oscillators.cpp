@@ -20,7 +20,7 @@ Matrix<double> copy(View<double> table) {
 /// The function gets copies, which it may keep or overwrite. It must outlive the result.
 auto callback(const py::function& function) {
   return [&function](auto... tables) {
-    const WithGil held;
+    const py::gil_scoped_acquire held;
     return copy(view<double>(Array<double>(function(to_numpy(copy(tables))...))));
   };
 }

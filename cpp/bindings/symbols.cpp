@@ -26,7 +26,7 @@ void bind_symbols(py::module_& module) {
   using ByteTable = const Array<std::uint8_t>&;
   module.attr("MOST_BYTE_STATES") = kMostByteStates;
   module.def("byte_mutual_information", [](ByteTable x, ByteTable y, ByteTable z) {
-    const WithoutGil released;
+    const py::gil_scoped_release released;
     return byte_mutual_information(view(x), view(y), view(z));
   });
   // Narrows and checks in one pass, where numpy would take three.

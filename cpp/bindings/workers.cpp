@@ -11,7 +11,7 @@ Execution Workers::execution() const {
   return {count, [this, last = Clock::now()]() mutable {
             if (cancelled) throw std::runtime_error("the call was cancelled");
             if (Clock::now() - last < std::chrono::milliseconds(50)) return;
-            const WithGil held;
+            const py::gil_scoped_acquire held;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             last = Clock::now();
           }};

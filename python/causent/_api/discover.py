@@ -11,7 +11,7 @@ from .._independence.residual import warn_of_short_trials, warn_of_time_alone
 from .._results.network import Network
 from .._support.checks import seed_of
 from .._support.files import PathLike
-from .._support.threads import count_workers, spread
+from .._support.threads import count_workers
 from ..estimators import Estimator
 from .checkpoint import (
     Checkpoint,
@@ -131,8 +131,7 @@ def discover(
     columns = job.variables
     work = search.dataset.rows * len(columns) * len(job.lags.near) if executor is None else 0
     threads = count_workers(workers, work)
-    # Each series' time terms are found once, on all the threads.
-    spread(lambda c, _: job.recording[c].features, columns, len(columns), threads, lambda *_: None)
+    job.derive(threads)
     if job.by_default_test:
         warn_of_time_alone(job.recording, lagged(columns, 0))
         warn_of_short_trials(job.recording, lagged(columns, 0))

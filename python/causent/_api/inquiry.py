@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .._core import Workers
 from .._data.dataset import RowOptions
@@ -21,8 +21,6 @@ from .search import Search
 from .sizing import Sizer
 
 Ends = tuple[Hashable, Hashable, int]
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 class Subject(NamedTuple):
@@ -113,17 +111,18 @@ class Inquiry:
         sizer = job.sizer(problem, workers)
         return Subject(variables[source]._replace(lag=lag), others, sizer, listed(problem.rows))
 
-    def each(
+    def each[Item, Result](
         self,
-        task: Callable[[_Item, Workers], _Result],
-        items: Sequence[_Item],
+        task: Callable[[Item, Workers], Result],
+        items: Sequence[Item],
         unit: str,
         workers: int | None,
         progress: bool | None,
-    ) -> list[_Result]:
+    ) -> list[Result]:
         """Return task(item, workers) for each item, in order."""
-        done: dict[int, _Result] = {}
+        done: dict[int, Result] = {}
         threads = count_workers(workers, self.dataset.rows * len(items))
+        self.job.derive(threads)
         with progress_bar(progress, len(items), 0, unit) as advance:
             spread(
                 lambda i, each: task(items[i], each),

@@ -29,6 +29,7 @@ from .._search.ordering import Pair, Tie
 from .._search.same_time import Group, ties_of
 from .._search.selection import Selection, plainly_beyond
 from .._support.arrays import Array
+from .._support.threads import serial_blas, spread
 from ..estimators import Estimator, Gaussian
 from ..estimators.sample import Encoded
 from .sizing import Size, Sizer
@@ -101,7 +102,15 @@ class Job:
     def values_from_model(self) -> bool:
         return self.by_default_test and not self.estimator_named
 
-    def only(self, rows: Array) -> "Job":
+    def derive(self, threads: int) -> None:
+        """Make what all targets share, so that no two threads make it side by side."""
+        series = [self.recording[column] for column in self.variables]
+        spread(lambda one, _: one.features, series, len(series), threads, lambda *_: None)
+        with serial_blas():
+            for name in _DERIVED:
+                getattr(self, name)
+
+    def only(self, rows: Array) -> Job:
         """Return a job that only finds the links, at some rows. The series' models are shared."""
         chosen = np.isin(np.arange(self.timeline.length), rows)
         problems = {
@@ -118,6 +127,19 @@ class Job:
         model = test if isinstance(test, NetworkTest) else self._model(problem, workers)
         estimates = None if self.values_from_model else self._estimates(problem, workers)
         return Sizer(problem.target, model, estimates, self.nats)
+
+    def mirrored(self, link: Link, found: Lagged) -> Link:
+        """Return an undirected link the other way round, with the effect that it has so."""
+        source, target = self.names.index(link.source), self.names.index(link.target)
+        cause, fit = self.problems[target].target, None
+        if self.sized:
+            given = self._parents(source, found[source]) + self._past(target, found)
+            sizer = self.sizer(self.problems[source], Workers(1))
+            fit = sizer.fit(cause, list(dict.fromkeys(given)))
+        effect = fit.effect if fit else None
+        size = (effect.value, effect.interval()) if effect else (None, None)
+        link = replace(link, source=link.target, target=link.source)
+        return replace(link, effect=size[0], effect_interval=size[1])
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave behind what is derived from the columns: it is many times their size."""
@@ -161,9 +183,8 @@ class Job:
                 replace(problem, known=columns_of(causes) + problem.known), workers
             )
         given = self._parents(place, result)
-        for tie, source in sources.items():
-            if not tie.causal:  # what is left of the source is its shock
-                given += [source._replace(lag=1), *self._parents(tie.source, found[tie.source])]
+        for tie in (tie for tie in ties if not tie.causal):
+            given += self._past(tie.source, found)
         deepest = max([1, *(lag for _, lag in columns_of(given) + problem.known)])
         problem, links = self._at([deepest], problem), []
         test = self._test(problem, workers, LagPrior([0]))
@@ -236,6 +257,10 @@ class Job:
         named = [(link.source, link.lag) for link in found.links if link.lag]
         named += [(Driver(driver), lag) for driver, lag in found.drivers]
         return [sources[name]._replace(lag=lag) for name, lag in named]
+
+    def _past(self, place: int, found: Lagged) -> list[LaggedVariable]:
+        """Return the conditions that leave only a variable's shock."""
+        return [self.problems[place].own_lag, *self._parents(place, found[place])]
 
     def _estimates(self, problem: Problem, workers: Workers) -> Estimates:
         return Estimates(self.encoded, problem.rows, workers, problem.known)

@@ -35,7 +35,7 @@ class Sizer(NamedTuple):
     estimates: Estimates | None
     nats: float
 
-    def at(self, rows: Array, condensed: bool = False) -> "Sizer":
+    def at(self, rows: Array, condensed: bool = False) -> Sizer:
         """Return the same on some of the rows. For `condensed`, see `Fit`."""
         estimates = self.estimates and self.estimates.at(rows)
         return self._replace(model=self.model.at(rows, condensed), estimates=estimates)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, MutableMapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,8 +70,8 @@ class Stages:
             arrows[source, target] = link.directed
             listed = any((k.source, k.lag) == (link.target, 0) for k in links[source])
             if not link.directed and not listed:
-                mirrored = replace(link, source=link.target, target=link.source)
-                links[source].append(replace(mirrored, effect=None, effect_interval=None))
+                with serial_blas():
+                    links[source].append(job.mirrored(link, found))
         untested = arrows.T & ~arrows
         for pair in job.forbidden:
             untested[pair] = True
@@ -134,4 +134,4 @@ def _joined(scores: Array, log_p: Array) -> Array:
     """Join each source's score over its lags with its p-value at the same time."""
     both = np.c_[-scores * math.log(10), log_p]
     total = -joined(np.nan_to_num(both), 1.0 * ~np.isnan(both)) / math.log(10)
-    return np.where(np.isnan(both).all(axis=1), np.nan, np.abs(total))
+    return np.asarray(np.where(np.isnan(both).all(axis=1), np.nan, np.abs(total)))

@@ -78,7 +78,7 @@ def _stacked(name: str, values: Array) -> Array:
         keys = list(values[0]) if isinstance(values[0], dict) else None
         rows = [list(cell) if keys is None else [cell[key] for key in keys] for cell in values]
         table: Array = np.stack([np.array(row, object) for row in rows])
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         table = np.empty(0)
     if table.size == 0:
         raise TypeError(f"the cells of {name} hold sequences of different lengths, or empty ones")

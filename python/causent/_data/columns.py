@@ -58,7 +58,7 @@ class Column:
             high - low < MOST_SYMBOLS or len(np.unique(self.present)) <= MOST_SYMBOLS
         )
 
-    def placed(self, order: Array | None, places: Array | None, length: int) -> "Column":
+    def placed(self, order: Array | None, places: Array | None, length: int) -> Column:
         """Return its rows in `order`, at `places` among `length` rows. The others are missing."""
         if order is None and places is None:
             return self

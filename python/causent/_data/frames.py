@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+lazy import narwhals
 
 from .._support.limits import MOST_ROWS
 from .._support.memory import BATCH, require_memory
 from .._support.optional import is_a
 from .cells import Cells, components
+lazy from .labelled import flattened
 
 
 @dataclass(eq=False)
@@ -54,8 +56,6 @@ def read(name: str, data: Any, time: Any = None, trials: Any = None) -> Frame:
     if isinstance(data, dict):
         return _of_dict(name, data, time, trials)
     if is_a(data, "xarray", "DataArray", "Dataset"):
-        from .labelled import flattened
-
         columns, levels, others = flattened(name, data, time, trials)
         frame = _frame(name, columns, [_level(name, *level) for level in levels])
         frame.fields += [
@@ -88,7 +88,9 @@ def shared_index(frames: Iterable[Frame]) -> list[Field]:
     """Return the index of those frames that have one. It must be the same in all."""
     indexed = [frame for frame in frames if frame.index]
     for one, other in itertools.pairwise(indexed):
-        if len(one.index) != len(other.index) or not all(map(equal, one.index, other.index)):
+        if len(one.index) != len(other.index) or not all(
+            map(equal, one.index, other.index, strict=True)
+        ):
             raise ValueError(
                 f"{one.name} and {other.name} have different indexes; align them, or pass "
                 ".to_numpy() to pair the rows by position"
@@ -158,8 +160,6 @@ def _of_dict(name: str, data: dict[Hashable, Any], time: Any, trials: Any) -> Fr
 
 def _of_library(name: str, data: Any) -> Frame:
     """Read a data frame or series of pandas, polars, Arrow or their like."""
-    import narwhals
-
     try:
         held = narwhals.from_native(data, allow_series=True, pass_through=True)
     except narwhals.exceptions.DuplicateError:

@@ -31,7 +31,7 @@ class Estimates:
     ) -> None:
         self.encoded, self.rows, self.workers, self._known = encoded, rows, workers, list(known)
 
-    def at(self, rows: Rows) -> "Estimates":
+    def at(self, rows: Rows) -> Estimates:
         return Estimates(self.encoded, rows, self.workers, self._known)
 
     def sample(self, target: Variables, source: Variables, given: Variables) -> Sample | None:

@@ -99,7 +99,7 @@ class NetworkTest(ResidualTest):
         factors: Factors,
         lags: int,
         own_past: bool = True,
-    ) -> "NetworkTest":
+    ) -> NetworkTest:
         """Set the drivers. Hidden ones count only if their past tells of this target."""
         self._own_past = own_past
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0

@@ -24,7 +24,8 @@ def log_chi_square(statistic: Array, freedom: Array) -> Array:
     half, shape = np.maximum(statistic / 2, 1e-300), np.maximum(freedom, 1) / 2
     tail = scipy.special.gammaincc(shape, half)
     far = (shape - 1) * np.log(half) - half - scipy.special.gammaln(shape)
-    return np.where(freedom > 0, np.where(tail > 1e-280, np.log(np.maximum(tail, 1e-280)), far), 0)
+    logs: Array = np.where(tail > 1e-280, np.log(np.maximum(tail, 1e-280)), far)
+    return np.asarray(np.where(freedom > 0, logs, 0))
 
 
 def joined(log_p: Array, weights: Array) -> Array:

@@ -3,12 +3,12 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 import scipy
 
 from .._support.arrays import Array, scattered
-from .._support.lazy import lazy
 from .._support.memory import BATCH
 from .autoregression import Autoregressions
 from .projection import Projection
@@ -78,7 +78,7 @@ class Description:
         variance = projection.left(table[-1:]).var() + ROUNDING
         return len(table[0]) / 2 * math.log(variance) + (len(curves) + 1) * self.cost
 
-    @lazy
+    @cached_property
     def _richer(self) -> Autoregressions:
         return Autoregressions(
             self._present, self._trial, min(MOST_OWN_LAGS, self._most), held=True

@@ -14,7 +14,7 @@ from .chances import MOST_VALUES, entropies
 from .fit import Fit
 from .noise import Noise
 from .series import Series
-from .tuning import PREDICTED, ROWS_A_COLUMN
+from .tuning import ORDER_COST, PREDICTED, ROWS_A_COLUMN
 
 
 def information(without: Fit, with_link: Fit, own: bool) -> Measured:
@@ -24,7 +24,10 @@ def information(without: Fit, with_link: Fit, own: bool) -> Measured:
     """
     rows, fits = with_link.rows, [without, with_link]
     local, smooth = np.zeros(len(rows)), dict[int, Series]()
-    noises = [Noise(fit, recent=not own, eager=True) for fit in fits]
+    noises = [Noise(fit, not own, ORDER_COST) for fit in fits]
+    # Weights that only just pay in one fit would pass for the link, or hide it.
+    if (noises[0].weights is None) != (noises[1].weights is None):
+        noises = [Noise(fit, not own, 0) for fit in fits]
     for first, (series, lag) in zip(with_link.firsts, with_link.target, strict=True):
         if series.discrete or series.levels < min(MOST_VALUES, len(series.rows) / ROWS_A_COLUMN):
             local += np.subtract(*entropies(fits, noises, series, lag))

@@ -34,7 +34,7 @@ def at(table: Array, rows: Array, lag: int) -> Array:
     """Return a table's columns `lag` before `rows`: a view, if those are unbroken."""
     if rows[-1] - rows[0] == len(rows) - 1 and rows[0] - lag >= 0:
         return table[..., rows[0] - lag : rows[-1] - lag + 1]
-    return table.take(rows - lag, axis=-1, mode="clip")
+    return np.asarray(table.take(rows - lag, axis=-1, mode="clip"))
 
 
 class Fit:

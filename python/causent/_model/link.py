@@ -3,13 +3,13 @@
 import copy
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from .._data.embedding import LaggedColumn
 from .._resampling.units import Measured, units_of
 from .._support.arrays import Array
-from .._support.lazy import lazy
 from .entropy import information
 from .fit import Fit, at
 from .projection import Projection
@@ -36,7 +36,7 @@ class LinkFit:
         ends = self.source + self.without.target
         return len(ends) == 2 and not any(series.column.labels for series, _ in ends)
 
-    @lazy
+    @cached_property
     def effect(self) -> Measured | None:
         """The target's mean change for a unit of the source, unless that has no meaning."""
         found = self.slope(self.x[0], self.y[0]) if self.has_slope else None
@@ -45,16 +45,16 @@ class LinkFit:
         ratio = self.without.target[0][0].deviation / self.source[0][0].deviation
         return found._replace(value=found.value * ratio, parts=found.parts * ratio)
 
-    @lazy
+    @cached_property
     def x(self) -> Array:
         """The source as it was recorded, at unit variance; labels as flags."""
         return self._recorded(self.source)
 
-    @lazy
+    @cached_property
     def y(self) -> Array:
         return self._recorded(self.without.target)
 
-    @lazy
+    @cached_property
     def projection(self) -> Projection:
         """The other conditions, also in their own units, and what time explains of the source."""
         fit, rows = self.without, self.rows
@@ -86,7 +86,7 @@ class LinkFit:
             weights.append(z * z)
         return Measured.of(value, influence, weights[0], self.units)
 
-    @lazy
+    @cached_property
     def _projections(self) -> list[tuple[int, Projection]]:
         """Levels of trials bias a slope, and those of half trials twice as much.
 

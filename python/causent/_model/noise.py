@@ -9,7 +9,7 @@ from .._support.arrays import Array
 from .autoregression import recent_means
 from .fit import Fit, at
 from .projection import Projection
-from .tuning import CLIP, KNEE, LEAST_SPREAD, ORDER_COST, ROUNDING, ROWS_A_COLUMN
+from .tuning import CLIP, KNEE, LEAST_SPREAD, ROUNDING, ROWS_A_COLUMN
 
 _QUARTILE = 0.6745  # of the standard normal
 _STEPS = 5  # of Fisher's and of Huber's iteration, at most
@@ -27,11 +27,12 @@ class Noise:
     """The residuals of weighted least squares, at unit variance but for the `floors`.
 
     With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains
-    little from slight weights, but a value needs them: if `eager`, they are finer and sooner taken.
+    little from slight weights, but a value needs them: with a `cost`, in nats for each of their
+    numbers, they are finer.
     """
 
-    def __init__(self, fit: Fit, recent: bool, eager: bool = False) -> None:
-        self.weights, self.numbers = (None, 0) if fit.linear else _row_weights(fit, recent, eager)
+    def __init__(self, fit: Fit, recent: bool, cost: float | None = None) -> None:
+        self.weights, self.numbers = (None, 0) if fit.linear else _row_weights(fit, recent, cost)
         self.projection, residuals = fit.projection, fit.residuals
         if self.weights is not None:
             self.projection = fit.projection.weighted(self.weights, fit.timed[0])
@@ -70,7 +71,7 @@ def log_linear(sizes: Array, projection: Projection) -> Array:
     return fitted
 
 
-def _row_weights(fit: Fit, recent: bool, eager: bool) -> tuple[Array | None, int]:
+def _row_weights(fit: Fit, recent: bool, cost: float | None) -> tuple[Array | None, int]:
     """Return the inverse of each row's expected spread, unless that is even; and its numbers."""
     means = fit.means
     squares = (fit.residuals[means] ** 2 + fit.floors[means, None]).mean(axis=0)
@@ -79,13 +80,13 @@ def _row_weights(fit: Fit, recent: bool, eager: bool) -> tuple[Array | None, int
     table += [*fit.spreads, fit.values[0] - fit.residuals[0]]
     for column, lag in fit.curved:
         shapes = at(fit.recording[column].shapes, fit.rows, lag)
-        table += [*shapes, *np.abs(shapes[:eager])]
+        table += [*shapes, *np.abs(shapes[: cost is not None])]
     projection = Projection(len(sizes))
     projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
     tamed = np.minimum(sizes, CLIP)
     before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
-    cost = 2 * ORDER_COST if eager else math.log(len(sizes))
-    if len(sizes) * math.log(before / after) <= len(projection.axes) * cost:
+    cost = math.log(len(sizes)) / 2 if cost is None else cost
+    if len(sizes) / 2 * math.log(before / after) <= len(projection.axes) * cost:
         return None, 0
     inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
     return inverse / math.sqrt(np.mean(inverse**2)), len(projection.axes)

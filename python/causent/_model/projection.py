@@ -17,7 +17,7 @@ class Levels(NamedTuple):
     weights: Array | None = None
     of_trials: bool = False  # whether these are the trials' plain levels
 
-    def at(self, rows: Array) -> "Levels":
+    def at(self, rows: Array) -> Levels:
         weights = None if self.weights is None else self.weights[rows]
         return self._replace(groups=self.groups[rows], weights=weights)
 
@@ -83,7 +83,7 @@ class Projection:
             leaked[order] += before * (weights / energy)[order]
         return np.asarray(leaked)
 
-    def weighted(self, weights: Array, first: int) -> "Projection":
+    def weighted(self, weights: Array, first: int) -> Projection:
         """Return the same for tables times `weights`. The `first` axes stay first."""
         levels = [Levels(g, weights if w is None else w * weights) for g, w, _ in self._levels]
         other = Projection(len(weights), levels)
@@ -92,7 +92,7 @@ class Projection:
         other.extend(np.vstack([axes[first:], weights, np.ones(len(weights))]))
         return other
 
-    def with_trials(self, trial: Array) -> "Projection":
+    def with_trials(self, trial: Array) -> Projection:
         """Return the same with these trials' levels, in place of its own trials'."""
         other = Projection(
             len(trial), [Levels(trial), *(o for o in self._levels if not o.of_trials)]

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -10,7 +11,6 @@ from .. import _core
 from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
-from .._support.lazy import lazy
 from .._support.memory import require_memory
 from .autoregression import Autoregressions, recent_means
 from .scale import rescaled, shares
@@ -36,7 +36,7 @@ from .tuning import (
 class Series:
     """One column. Its tables hold a function of it in each row, and 0 where it is missing."""
 
-    def __init__(self, column: Column, timeline: Timeline, others: "Recording") -> None:
+    def __init__(self, column: Column, timeline: Timeline, others: Recording) -> None:
         self.column, self._timeline, self._others = column, timeline, others
         self.present = np.ones(timeline.length, bool) if column.missing is None else ~column.missing
         self.rows = np.flatnonzero(self.present)
@@ -50,17 +50,17 @@ class Series:
         """The number of its different values."""
         return len(self._counts)
 
-    @lazy
+    @cached_property
     def deviation(self) -> float:
         """The standard deviation, in the data's units."""
         return float(_core.standardize(self.column.values[self.rows].astype(float), False)[1][0])
 
-    @lazy
+    @cached_property
     def unscaled_time(self) -> Array:
         """What the time terms explain of `unscaled`."""
         return np.asarray(self.unscaled - self._without_time(self.unscaled[None])[0])
 
-    @lazy
+    @cached_property
     def unscaled(self) -> Array:
         """The values as they were recorded, at unit variance."""
         return self._filled(unit(self.column.values[self.rows].astype(float))[:, 0])
@@ -69,22 +69,22 @@ class Series:
     def discrete(self) -> bool:
         return self.column.labels or self.levels <= FEATURES
 
-    @lazy
+    @cached_property
     def codes(self) -> Array:
         codes = np.zeros(len(self.present), np.intp)
         codes[self.rows] = self._codes
         return codes
 
-    @lazy
+    @cached_property
     def switches(self) -> bool:
         return self.discrete and holds_its_values(self.values[self.rows])
 
-    @lazy
+    @cached_property
     def own_time_terms(self) -> TimeTerms:
         recorded = self._others.timed and self.column in self._others and not self.column.constant
         return self._time_terms(np.empty((0, len(self.values)))) if recorded else TimeTerms()
 
-    @lazy
+    @cached_property
     def time_terms(self) -> TimeTerms:
         """Steps that follow a recorded switch are its effect, unless time explains that too."""
         if self.switches or not self.own_time_terms:
@@ -92,20 +92,20 @@ class Series:
         switches = self._others.switches
         return self._time_terms(switches) if len(switches) else self.own_time_terms
 
-    @lazy
+    @cached_property
     def anomaly(self) -> Array:
         """The values, less their time terms."""
         return np.asarray(self._without_time(self.values[None])[0])
 
-    @lazy
-    def past_only(self) -> "Series":
+    @cached_property
+    def past_only(self) -> Series:
         """The same series, with no trace of a trial's later rows in its anomaly and features."""
         if not self.time_terms.of_trials:
             return self
         whole = np.vstack([self.values, self.curves])[:, self.rows]
         return self._with(less_earlier_mean(self._table, whole, self._trial))
 
-    def apart_from(self, target: "Series") -> "Series":
+    def apart_from(self, target: Series) -> Series:
         """Return the same series, less what follows the target inside each trial."""
         table, order = self._table, min(max(self.order, 1), most_beside_levels(self._trial))
         slopes = table @ table[0] / (table[0] @ table[0] + ROUNDING)
@@ -120,7 +120,7 @@ class Series:
     def _table(self) -> Array:
         return np.vstack([self.anomaly, self.features])[:, self.rows]
 
-    def _with(self, table: Array) -> "Series":
+    def _with(self, table: Array) -> Series:
         """Return a copy with another `_table`, and the same dynamics."""
         dynamics = {name: getattr(self, name) for name in ("order", "wanders", "innovations")}
         other, table = copy.copy(self), self._filled(table)
@@ -134,22 +134,22 @@ class Series:
         """Whether it is a function of time alone."""
         return bool(self.time_terms) and bool(self.features.var(axis=1).max() < PREDICTED)
 
-    @lazy
+    @cached_property
     def past(self) -> Autoregressions:
         most = most_beside_levels(self._trial) if self.time_terms.of_trials else MOST_OWN_LAGS
         return Autoregressions(self.present, self._timeline.trial, min(most, MOST_OWN_LAGS))
 
-    @lazy
+    @cached_property
     def order(self) -> int:
         """How many of its own lags make its residual white."""
         scale = self.anomaly[self.rows].std() or 1
         return self.past.order(self.anomaly / scale, ORDER_COST)
 
-    @lazy
+    @cached_property
     def innovations(self) -> Array:
         return self.past.innovations(self.anomaly, self.order)
 
-    @lazy
+    @cached_property
     def spread(self) -> Array | None:
         """The size of its innovations as time tells it, if that has a season."""
         rows = self.past.rows
@@ -166,7 +166,7 @@ class Series:
             return None
         return scattered(sizes - terms.projection(rows).left(sizes[None])[0], rows, len(full))
 
-    @lazy
+    @cached_property
     def state(self) -> Array | None:
         """What its past up to each row foretells of the next, if that is more than the row."""
         if self.order < 2 or self.column.labels or self.wanders:
@@ -177,7 +177,7 @@ class Series:
         state[past.rows - 1] = slopes @ past.table(self.anomaly)[:-1]
         return state / (state.std() or 1)
 
-    @lazy
+    @cached_property
     def _varying(self) -> tuple[Array, Array]:
         """What the curves are functions of, and its ranks. A trend's ranks would be only time."""
         values = self.values[self.rows]
@@ -186,7 +186,7 @@ class Series:
             values = unit(anomaly)[:, 0] if anomaly.var() <= MOSTLY_TIME else values
         return values, shares(values)
 
-    @lazy
+    @cached_property
     def curves(self) -> Array:
         """Itself, its square, and cosines of its rank; for labels, the commonest ones' flags."""
         require_memory("the features of a series", FEATURES, len(self.present))
@@ -200,18 +200,18 @@ class Series:
             table = np.vstack([values, values * values, waves])[:count]
         return self._filled(unit(table.T).T)
 
-    @lazy
+    @cached_property
     def features(self) -> Array:
         """Its curves, less its time terms."""
         return self._without_time(self.curves)
 
-    @lazy
+    @cached_property
     def energies(self) -> Array:
         """The mean squares of its innovations, and then of each feature."""
         tables = self.innovations[None], self.features
         return np.concatenate([np.einsum("ij,ij->i", one, one) / len(self.rows) for one in tables])
 
-    @lazy
+    @cached_property
     def wanders(self) -> bool:
         """Whether it may have a unit root: Dickey and Fuller's statistic does not rule that out."""
         if self.order == 0:
@@ -224,7 +224,7 @@ class Series:
         error = min(np.sqrt(max(variance, 0)), ROOT_ERROR)
         return bool(1 - slopes.sum() < UNIT_ROOT[bool(self.time_terms)] * error)
 
-    @lazy
+    @cached_property
     def fading_features(self) -> Array:
         """Fading sums of its features' changes, which are stationary (Kostakis et al. 2015)."""
         table = self.features[:, self.rows]
@@ -233,7 +233,7 @@ class Series:
         memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
         return self._filled(scipy.signal.lfilter([1], [1, -memory], changes))
 
-    @lazy
+    @cached_property
     def shapes(self) -> Array:
         """The factors of products: itself, and one period of a cosine and a sine of its rank."""
         if self.discrete:
@@ -290,7 +290,7 @@ class Recording:
         column = Column("a derived series", values, (values.min(), values.max()))
         return Series(column, Timeline(len(values), np.zeros(1, np.intp)), self)
 
-    @lazy
+    @cached_property
     def switches(self) -> Array:
         """The recent pasts of the series that switch at times of their own."""
         found = [s for s in map(self.__getitem__, self._columns) if s.switches]

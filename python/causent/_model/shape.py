@@ -40,7 +40,9 @@ def shape_of(link: LinkFit) -> list[Point]:
     slopes = inverse @ (design @ y)
     residual = link.projection.left(y[None])[0] - slopes @ design
     residual *= np.sqrt(len(y) / max(len(y) - len(link.projection.axes) - len(basis), 1))
-    rest = y - y.mean() - slopes @ (basis - centre[:, None])  # it has the error of the level
+    # What neither the source nor time explains gives the error of the level.
+    rest = y - slopes @ basis - target.deviation * target.unscaled_time[rows]
+    rest -= rest.mean()
 
     variance = residual @ residual / len(y) * (1 - len(link.projection.axes) / len(y))
     variance *= len(y) / max(link.without.freedom, 1)

@@ -73,7 +73,7 @@ def of_days(values: Array, groups: Array) -> Iterator[Family]:
     yield from of_groups("calendar", values, groups)
     counts = np.bincount(groups)
     energies = np.bincount(groups, values) ** 2 / np.maximum(counts, 1) * (counts > 1)
-    ranks = scipy.stats.rankdata(-energies, "ordinal")
+    ranks = np.argsort(np.argsort(-energies, kind="stable")) + 1
     for count in growing(int(np.count_nonzero(energies)) // ROWS_A_LEVEL):
         few = np.minimum(ranks, count + 1)[groups]
         naming = count * math.log(len(counts) / count)

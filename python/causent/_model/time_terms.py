@@ -41,7 +41,7 @@ class TimeTerms:
     def __bool__(self) -> bool:
         return bool(self.curves or self.levels)
 
-    def __or__(self, other: "TimeTerms") -> "TimeTerms":
+    def __or__(self, other: TimeTerms) -> TimeTerms:
         return TimeTerms(
             self.curves + other.curves, self.levels + other.levels, self.names + other.names
         )

@@ -15,7 +15,7 @@ def frame(ax: Axes, names: Sequence[Annotation], radius: float, diameter: float 
     """Scale the drawing to `ax`, or a circle of `radius` to so many inches. Return its inches."""
     dpi = ax.figure.dpi
     outline = ax.dataLim.get_points() if names else np.array([[-1, -1], [1, 1]])
-    ax.set(xlim=outline[:, 0], ylim=outline[:, 1])
+    ax.set(xlim=outline[:, 0] + [-radius, radius], ylim=outline[:, 1] + [-radius, radius])
     anchors = np.reshape([name.xy for name in names], (-1, 2))
     boxes = np.reshape([name.get_window_extent().get_points() for name in names], (-1, 2, 2))
     # In inches from its anchor, a name takes the same room at any scale.

@@ -41,11 +41,12 @@ def heat_map(
     ink = np.where(values.filled(0) > 0.6 * top, "white", "black")
     if numbered:
         digits = max(2, 1 - int(np.floor(np.log10(top))))
-        for s, t in np.argwhere(~np.ma.getmaskarray(values)):
+        for s, t in np.argwhere(~np.ma.getmaskarray(values)).tolist():
             text = f"{values[s, t]:z.{digits}f}" + "*" * int(marked[s, t])
             text += "" if notes is None else notes[s, t]
             ax.text(t, s, text, ha="center", va="center", size=8, color=ink[s, t])
     else:
-        ax.scatter(*np.nonzero(marked)[::-1], s=size, c=ink[marked], linewidths=0)
+        sources, targets = np.nonzero(marked)
+        ax.scatter(targets, sources, s=size, c=ink[marked], linewidths=0)
     ax.set_title(title.format("*" if numbered else "•"), size=9, loc="left")
     return ax

@@ -33,11 +33,11 @@ def given(pos: Any, names: Sequence[Hashable]) -> Array:
         pos = [pos[name] for name in names]
     try:
         table = np.array(pos, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         table = np.empty(0)
     if table.shape != (len(names), 2) or not np.isfinite(table).all():
         raise ValueError(f"pos must hold two finite numbers, (x, y), for each of {list(names)}")
     places: Array = table[:, 0] + 1j * table[:, 1]
-    for i in np.flatnonzero(np.triu(places[:, None] == places, 1).any(axis=1))[:1]:
+    for i in np.flatnonzero(np.triu(places[:, None] == places, 1).any(axis=1))[:1].tolist():
         raise ValueError(f"pos puts {names[i]!r} on another variable; move it a little")
     return places

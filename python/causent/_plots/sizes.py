@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib import dates
 from matplotlib.axes import Axes
 
 from .._results.answers import Comparison, Track
@@ -35,7 +36,9 @@ def draw_comparison(result: Comparison, ax: Axes | None, show: str, self_links: 
         (dots,) = ax.plot(middle, places, color=colour, marker=marker, markersize=4, linestyle="")
         keys.append((dots, str(group)))
     marks = [" *" if links[name][0]["q_value"] <= 0.05 else "" for name in names]
-    ax.set_yticks(range(len(names)), map(str.__add__, names, marks), size=9, **VERBATIM)
+    ax.set_yticks(
+        range(len(names)), map(str.__add__, names, marks, strict=True), size=9, **VERBATIM
+    )
     ax.set(xlabel=label, ylim=(max(len(names), 1) - 0.5, -0.5))
     cut = f"; {len(names)} of {len(links)} links" * (len(names) < len(links))
     ax.set_title(f"95% intervals;  * differs, q ≤ 0.05{cut}", size=9, loc="left")
@@ -61,8 +64,10 @@ def draw_track(result: Track, ax: Axes | None, show: str, self_links: bool) -> A
         else:
             (line,) = ax.plot(times, middle, color=PALE, linewidth=0.6, zorder=0)
             keys[len(COLOURS) :] = [(line, f"{len(ranked) - len(COLOURS)} that change less")]
-    if isinstance(locator := ax.xaxis.get_major_locator(), mpl.dates.DateLocator):
-        ax.xaxis.set_major_formatter(mpl.dates.ConciseDateFormatter(locator))
+    if isinstance(ax.xaxis.get_major_locator(), dates.DateLocator):
+        untyped: Any = dates
+        ax.xaxis.set_major_locator(locator := untyped.AutoDateLocator(minticks=3, maxticks=7))
+        ax.xaxis.set_major_formatter(untyped.ConciseDateFormatter(locator))
     ax.axhline(0, color=INK, linewidth=0.5, zorder=1)
     ax.set(xlabel="time", ylabel=label)
     ax.set_title(f"Windows of {result.window} steps, with 95% intervals", size=9, loc="left")

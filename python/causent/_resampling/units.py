@@ -34,7 +34,7 @@ class Measured(NamedTuple):
     freedom: float
 
     @staticmethod
-    def of(value: float, influence: Array, weights: Array, units: Array) -> "Measured":
+    def of(value: float, influence: Array, weights: Array, units: Array) -> Measured:
         """Return it from each row's part in its error, and the rows' weights in it.
 
         A unit draws the estimate to itself by its share of the weight, which hides that much of its
@@ -59,7 +59,7 @@ class Measured(NamedTuple):
         low, high = around(root, error, self.freedom)
         return min(max(low, 0) ** 2, self.value), max(high**2, self.value)
 
-    def log_p_of_same(self, other: "Measured") -> float:
+    def log_p_of_same(self, other: Measured) -> float:
         """Welch's test that both estimate one number. A trial that is in both counts once."""
         names, codes = np.unique(np.r_[self.units, other.units], return_inverse=True)
         parts = np.bincount(codes, np.r_[self.parts, -other.parts])

@@ -14,6 +14,9 @@ from .._resampling.units import Interval
 from .._support.arrays import Array
 from .._support.optional import optional
 from . import tables
+lazy from .._plots.response import draw as draw_response
+lazy from .._plots.sizes import draw_comparison, draw_track
+lazy from .._plots.stability import draw as draw_stability
 
 if TYPE_CHECKING:
     import pandas
@@ -85,8 +88,6 @@ class Comparison(Answer):
         self, ax: Axes | None = None, *, show: str = "value", self_links: bool = False
     ) -> Axes:
         """Draw each link's "value" or "effect" in each group, in `ax` or in a new figure."""
-        from .._plots.sizes import draw_comparison
-
         return draw_comparison(self, ax, show, self_links)
 
 
@@ -116,8 +117,6 @@ class Track(Answer):
         self, ax: Axes | None = None, *, show: str = "value", self_links: bool = False
     ) -> Axes:
         """Draw each link's "value" or "effect" against time, in `ax` or in a new figure."""
-        from .._plots.sizes import draw_track
-
         return draw_track(self, ax, show, self_links)
 
 
@@ -144,9 +143,7 @@ class Response(Answer):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the mean with its interval, and the spread to each side, in `ax` or a new figure."""
-        from .._plots.response import draw
-
-        return draw(self, ax)
+        return draw_response(self, ax)
 
 
 class Stability(Answer):
@@ -180,6 +177,4 @@ class Stability(Answer):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the shares as a heat map that marks the network's pairs, in `ax` or a new figure."""
-        from .._plots.stability import draw
-
-        return draw(self, ax)
+        return draw_stability(self, ax)

@@ -15,6 +15,8 @@ from .._support.files import PathLike, write_atomically
 from .._support.optional import optional
 from . import tables
 from .summary import summary
+lazy from .._plots.network import draw
+lazy from .storage import load, to_json
 
 if TYPE_CHECKING:
     import networkx
@@ -178,8 +180,6 @@ class Network:
         self_links : bool
             Whether to draw those, as loops.
         """
-        from .._plots.network import draw
-
         return draw(self, ax, pos, self_links)
 
     def _repr_html_(self) -> str:
@@ -190,13 +190,9 @@ class Network:
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, atomically. Names may be text, numbers or tuples of them."""
-        from .storage import to_json
-
         write_atomically(path, to_json(self).encode())
 
     @staticmethod
     def load(path: PathLike) -> Network:
         """Read what `save` wrote, in this release or an earlier one."""
-        from .storage import load
-
         return load(path)

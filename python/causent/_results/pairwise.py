@@ -10,6 +10,7 @@ from .._support.arrays import Array
 from .._support.optional import optional
 from . import tables
 from .tables import as_table
+lazy from .._plots.pairwise import draw
 
 if TYPE_CHECKING:
     import pandas
@@ -79,8 +80,6 @@ class Pairwise:
         alpha : float
             Values whose q-value is at most this are marked.
         """
-        from .._plots.pairwise import draw
-
         return draw(self, ax, kind, lag, pairs, alpha)
 
     def _repr_html_(self) -> str:

@@ -13,6 +13,7 @@ from .._resampling.p_values import p_value
 from .._support.arrays import Array
 from .._support.checks import real
 from . import tables
+lazy from .._plots.null import draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,8 +71,6 @@ class StatisticalTest:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the null distribution and the statistic in `ax`, or in a new figure."""
-        from .._plots.null import draw
-
         return draw(self, ax)
 
     def _repr_html_(self) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from tabulate import tabulate
 
 if TYPE_CHECKING:
     from .estimate import Estimate
@@ -173,7 +174,5 @@ def tabulated(
     rows: Sequence[Sequence[str]], head: Sequence[str], text_columns: int, form: str
 ) -> str:
     """Align text to the left, then numbers to the right. A name like 007 stays as it is."""
-    from tabulate import tabulate
-
     sides = ["left"] * text_columns + ["right"] * (len(rows[0]) - text_columns) if rows else None
     return str(tabulate(rows, head, form, colalign=sides, disable_numparse=True))

@@ -25,7 +25,7 @@ class Lags:
     beyond: range = range(0)  # looked at only for a warning
 
     @staticmethod
-    def alike(lags: list[int], beyond: range = range(0)) -> "Lags":
+    def alike(lags: list[int], beyond: range = range(0)) -> Lags:
         """Return lags that are all tested in full, on the same rows."""
         return Lags(lags, lags, max([1, *lags]), beyond=beyond)
 

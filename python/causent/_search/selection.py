@@ -37,7 +37,7 @@ class Selection:
         self.evidence: dict[Candidate, Evidence] = {}  # each given the parents but itself
         self.log_p: dict[LaggedVariable, float] = {}  # of each parent, adjusted
 
-    def run(self, *, backward: bool = True) -> "Selection":
+    def run(self, *, backward: bool = True) -> Selection:
         if backward and self._problem.own_lag in self._free:
             self.parents.append(self._problem.own_lag)
         self._forward()

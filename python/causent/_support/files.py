@@ -47,7 +47,7 @@ def opened(path: PathLike, kind: str, newest: int) -> Iterator[dict[str, Any]]:
     """Yield the fields of a `document`. A fault in using them is reported as damage to the file."""
     try:
         fields = json.loads(Path(path).read_bytes()) if not Path(path).is_dir() else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != f"causent.{kind}":
         raise ValueError(f"{path} is not a causent {kind}, or is cut short; give another path")

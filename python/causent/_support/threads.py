@@ -7,15 +7,13 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import threadpoolctl
+lazy import joblib
 
 from .._core import Workers
 from .checks import whole
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 def count_workers(workers: Any, rows: int) -> int:
@@ -30,8 +28,6 @@ def count_workers(workers: Any, rows: int) -> int:
 @functools.cache
 def _cpus(affinity: int) -> int:
     """Return the CPUs that the affinity and a container's quota allow. Asking takes a while."""
-    import joblib
-
     return int(joblib.cpu_count())
 
 
@@ -70,12 +66,12 @@ class _SerialBlas:
 serial_blas = _SerialBlas()
 
 
-def spread(
-    task: Callable[[_Item, Workers], _Result],
-    items: Iterable[_Item],
+def spread[Item, Result](
+    task: Callable[[Item, Workers], Result],
+    items: Iterable[Item],
     total: int,
     count: int,
-    done: Callable[[_Item, _Result], object],
+    done: Callable[[Item, Result], object],
 ) -> None:
     """Run task(item, workers) for `total` items on `count` threads; call `done` on this one."""
     threads = max(1, min(count, total))
@@ -86,9 +82,9 @@ def spread(
                 done(item, task(item, each))
             return
         # Not a ThreadPoolExecutor: it queues every item, and Python's exit waits for them.
-        lock, results = threading.Lock(), queue.SimpleQueue[tuple[_Item, _Result] | BaseException]()
+        lock, results = threading.Lock(), queue.SimpleQueue[tuple[Item, Result] | BaseException]()
 
-        def take() -> list[_Item]:
+        def take() -> list[Item]:
             with lock:
                 return list(itertools.islice(left, 1))
 

@@ -14,6 +14,7 @@ __all__ = ["main"]
 
 _SPELLINGS = {
     "rng": "--seed",
+    "links": "--link",
     "exclude": "leave it out with --exclude",
     "date_format": "--date-format, or --skip-footer for totals",
 }

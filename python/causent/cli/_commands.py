@@ -10,9 +10,10 @@ import numpy as np
 
 import causent as ce
 
+from .._results.tables import rows_as_text
 from ..estimators import named
 from ._columns import Sheet
-from ._output import Output, csv_text, network_text, record_text
+from ._output import NetworkOutput, Output, csv_text, record_text, rows_text
 
 MEASURES: dict[str, Any] = {
     function.__name__.replace("_", "-"): function
@@ -35,6 +36,7 @@ HISTORIES = {
     "cond_prop_time": "extra delay of the conditions (default 0)",
     "step_size": "rows between the values of a past (default 1)",
 }
+PAIRWISE_HISTORIES = "src_hist_len", "dest_hist_len", "step_size"
 _SHARED = ("base", "nan_policy", "workers")
 
 
@@ -43,16 +45,16 @@ def flag(option: str) -> str:
 
 
 def discover(args: Namespace) -> None:
-    output = Output(args, ["txt", "json", "csv", "graphml"])
-    options = _given(args, *_SHARED, "max_lag", "lags", "same_time", "alpha", "threshold", "method")
+    output = NetworkOutput(args)
+    options = given(args, *_SHARED, "max_lag", "lags", "same_time", "alpha", "threshold", "method")
     estimator, sheet = _estimator(args), Sheet(args)
     data, cond = sheet.frames(sheet.find("columns"), sheet.find("cond"))
     network = ce.discover(
         data,
         cond=cond if cond.fields else None,
         targets=sheet.find("targets") or None,
-        require=[_link(sheet, "require", words) for words in args.require or []],
-        forbid=[_link(sheet, "forbid", words) for words in args.forbid or []],
+        require=[link_of(sheet, "require", words) for words in args.require or []],
+        forbid=[link_of(sheet, "forbid", words) for words in args.forbid or []],
         **sheet.options,
         estimator=estimator,
         rng=args.seed,
@@ -60,11 +62,29 @@ def discover(args: Namespace) -> None:
         progress=args.progress,
         **options,
     )
-    text = network_text(network, output.format)
-    if output.format == "txt" and args.method not in (None, "auto"):
-        text += _seed_line(args, network.seed)
-    output.write(text)
-    output.draw(network)
+    output.give(network, _seed_line(args, network.seed) * (args.method not in (None, "auto")))
+
+
+def pairwise(args: Namespace) -> None:
+    output, estimator, sheet = Output(args, ["txt", "json", "csv"]), _estimator(args), Sheet(args)
+    data, cond = sheet.frames(sheet.find("columns"), sheet.find("cond"))
+    result = ce.pairwise(
+        data,
+        measure=(args.measure or "transfer-entropy").replace("-", "_"),
+        cond=cond if cond.fields else None,
+        **sheet.options,
+        estimator=estimator,
+        rng=args.seed,
+        **given(args, *_SHARED, *PAIRWISE_HISTORIES, "lags", "n_tests", "method", "progress"),
+    )
+    frame: Any = result.to_pandas()
+    columns, rows = list(frame), frame.astype(object).to_dict("records")
+    if output.format == "txt":
+        text = rows_as_text(f"Pairwise {result.measure}, in {result.unit}", columns, rows) + "\n"
+        output.write(text + _seed_line(args, result.seed) * (args.method not in (None, "auto")))
+    else:
+        output.write(rows_text(columns, rows, output.format))
+    output.draw(result)
 
 
 def measure(args: Namespace) -> None:
@@ -73,13 +93,16 @@ def measure(args: Namespace) -> None:
     paired = bool(accepted & {"dest", "y"})
     tested = function not in (ce.entropy, ce.entropy_rate)
     test_options = ["n_tests", "method", "seed", "plot"]
+    accepted |= {"seed"} if args.interval else set()
     accepted |= {*(["dest"] if paired else []), *(test_options if tested else [])}
-    for option in _given(args, "dest", "cond", *HISTORIES, *test_options):
+    for option in given(args, "dest", "cond", *HISTORIES, *test_options):
         if option not in accepted:
             raise ValueError(f"{args.measure} takes no {flag(option)}")
     if paired and not args.dest:
         raise ValueError(f"{args.measure} needs a second series; name it with --dest")
-    if args.n_tests == 0 and (idle := _given(args, *test_options[1:])):
+    if args.n_tests == 0 and (
+        idle := given(args, "method", "plot", *["seed"] * (not args.interval))
+    ):
         raise ValueError(f"--n-tests 0 turns off the test, so leave out {flag(next(iter(idle)))}")
 
     estimator, sheet = _estimator(args), Sheet(args)
@@ -90,7 +113,7 @@ def measure(args: Namespace) -> None:
         **({"cond": cond} if cond.fields else {}),
         **sheet.options,
         estimator=estimator,
-        **_given(args, *_SHARED, *HISTORIES),
+        **given(args, *_SHARED, *HISTORIES),
     )
     record = {
         "measure": estimate.measure,
@@ -104,8 +127,12 @@ def measure(args: Namespace) -> None:
     if chosen := {k: v for k, v in estimate.settings.items() if getattr(args, k) == "auto"}:
         record |= chosen
         text += f"Chosen: {' '.join(f'{flag(k)} {v}' for k, v in chosen.items())}\n"
+    if args.interval:
+        low, high = estimate.interval(rng=args.seed or 0)
+        record |= {"low": low, "high": high}
+        text += f"95% interval: {low:.4g} to {high:.4g}\n"
     if tested and args.n_tests != 0:
-        test = estimate.statistical_test(**_given(args, "n_tests", "method"), rng=args.seed)
+        test = estimate.statistical_test(**given(args, "n_tests", "method"), rng=args.seed)
         count = len(test.null_distribution)
         record |= {name: getattr(test, name) for name in ("p_value", "t_score", "method", "seed")}
         record["n_tests"] = count
@@ -118,9 +145,9 @@ def measure(args: Namespace) -> None:
 
 def simulate(args: Namespace) -> None:
     output = Output(args, ["csv", "txt"])
-    options = _given(args, "a", "discard") | {"rng": args.seed}
+    options = given(args, "a", "discard") | {"rng": args.seed}
     if args.system == "anticipatory":
-        if idle := _given(args, "link", "blink"):
+        if idle := given(args, "link", "blink"):
             raise ValueError(f"anticipatory takes no {flag(next(iter(idle)))}")
         names, share = ["x", "y"], 1.0 if args.alpha is None else args.alpha
         states = ce.simulate.anticipatory(args.epsilon, share, args.steps, **options)
@@ -132,18 +159,18 @@ def simulate(args: Namespace) -> None:
         adjacency = np.zeros((len(names), len(names)))
         for source, target in links:
             adjacency[names.index(source), names.index(target)] = 1
-        options |= _given(args, "blink")
+        options |= given(args, "blink")
         states = ce.simulate.oscillators(adjacency, args.epsilon, args.steps, **options)
     output.write(csv_text(names, states.tolist()))
 
 
-def _given(args: Namespace, *options: str) -> dict[str, Any]:
+def given(args: Namespace, *options: str) -> dict[str, Any]:
     """Return the options that were typed, so that the defaults stay those of the library."""
-    return {name: value for name in options if (value := getattr(args, name)) is not None}
+    return {name: value for name in options if (value := getattr(args, name, None)) is not None}
 
 
 def _estimator(args: Namespace) -> Any:
-    settings, kind = _given(args, *ESTIMATOR_OF), args.estimator
+    settings, kind = given(args, *ESTIMATOR_OF), args.estimator
     for option in settings:
         kind = kind or ESTIMATOR_OF[option]
         if kind != ESTIMATOR_OF[option]:
@@ -154,7 +181,7 @@ def _estimator(args: Namespace) -> Any:
     return default and dataclasses.replace(default, **settings)
 
 
-def _link(sheet: Sheet, option: str, words: list[str]) -> tuple[Hashable, ...]:
+def link_of(sheet: Sheet, option: str, words: list[str]) -> tuple[Hashable, ...]:
     ends = [name for word in words[:2] for name in sheet.find(option, [word])]
     if len(ends) != 2 or len(words) > 3 or not all(word.isdecimal() for word in words[2:]):
         raise ValueError(f"{flag(option)} takes SOURCE TARGET, or SOURCE TARGET LAG, not {words}")

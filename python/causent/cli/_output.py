@@ -1,7 +1,6 @@
 """Results as text, and where they go."""
 
 import csv
-import dataclasses
 import io
 import json
 import math
@@ -11,11 +10,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._results.network import Link, Network
+import numpy as np
+
+from .._results.network import LINK_COLUMNS, Network, link_row
 from .._results.storage import to_json
-from .._results.tables import network_as_text
+from .._results.tables import network_as_text, rows_as_text
 from .._support.files import write_atomically
 from .._support.optional import optional
+from ._reading import read_positions
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -27,7 +29,9 @@ class Output:
         self._path = args.output
         self._plot: Any = getattr(args, "plot", None)
         self.format = getattr(args, "format", None) or self._by_suffix(formats)
-        taken = [getattr(args, option, None) for option in ("file", "checkpoint")]
+        taken = [
+            getattr(args, option, None) for option in ("file", "checkpoint", "network", "positions")
+        ]
         for flag, path in {"--output": self._path, "--plot": self._plot}.items():
             if path is None:
                 continue
@@ -62,9 +66,9 @@ class Output:
             marked = self.format == "csv" and not text.isascii()
             write_atomically(self._path, text.encode("utf-8-sig" if marked else "utf-8"))
 
-    def draw(self, result: Any) -> None:
+    def draw(self, result: Any, options: dict[str, Any] | None = None) -> None:
         if self._plot is not None:
-            figure = result.plot().figure
+            figure = result.plot(**options or {}).figure
             write_atomically(self._plot, self._picture(figure))
             optional("matplotlib.pyplot").close(figure)
 
@@ -82,26 +86,74 @@ def _suffix(path: str) -> str:
     return Path(path).suffix[1:].lower()
 
 
-def network_text(network: Network, form: str) -> str:
-    if form == "json":
-        return to_json(network)
-    if form == "csv":
-        header = [field.name for field in dataclasses.fields(Link)]
-        return csv_text(header, map(dataclasses.astuple, network.links))
-    if form == "graphml":
-        return _graphml(network)
-    return network_as_text(network, "--same-time") + "\n"
+class NetworkOutput(Output):
+    """Also checks the options of a network's table and picture."""
+
+    def __init__(self, args: Namespace) -> None:
+        forms = ["txt", "json", "csv"] + ["graphml", "md", "tex"] * (not args.scores)
+        super().__init__(args, forms)
+        self.format = {"md": "markdown", "tex": "latex"}.get(self.format, self.format)
+        if args.scores and self.format not in forms:
+            raise ValueError(f"--scores is a table, or --json or --csv, but not --{self.format}")
+        if args.plot is None and (args.positions or args.self_links is not None):
+            raise ValueError("--positions and --self-links are for a picture; add --plot FILE")
+        self._args, self._places = args, args.positions and read_positions(args.positions)
+
+    def give(self, network: Network, note: str = "") -> None:
+        """Write the network, with the note under a plain table, and draw it."""
+        text = self._scores(network) if self._args.scores else self._links(network)
+        self.write(text + note * (self.format == "txt"))
+        options: dict[str, Any] = {"self_links": self._args.self_links is not False}
+        if self._places:
+            names = [name for name in network.names if str(name) in self._places]
+            options["pos"] = {name: self._places[str(name)] for name in names}
+        self.draw(network, options)
+
+    def _links(self, network: Network) -> str:
+        match self.format:
+            case "json":
+                return to_json(network)
+            case "csv":
+                return rows_text(LINK_COLUMNS, list(map(link_row, network.links)), "csv")
+            case "graphml":
+                return _graphml(network)
+            case "txt":
+                return network_as_text(network, "--same-time") + "\n"
+        return network.summary("text" if self.format == "summary" else self.format)
+
+    def _scores(self, network: Network) -> str:
+        if network.scores is None:
+            raise ValueError("the network is from a release that saved no scores; search again")
+        columns, names = ("source", "target", "score", "p_value", "q_value"), network.names
+        table = np.array([network.scores, network.p_values, network.q_values]).transpose(1, 2, 0)
+        rows = [
+            dict(zip(columns, (names[s], names[t], *table[s, t].tolist()), strict=True))
+            for s, t in np.argwhere(~np.isnan(network.scores)).tolist()
+        ]
+        if self.format == "txt":
+            return rows_as_text("Scores of each source's whole past", columns, rows) + "\n"
+        return rows_text(columns, rows, self.format)
 
 
 def record_text(record: dict[str, Any], form: str) -> str:
     """Return one result as JSON, or else as a row of CSV."""
     if form == "json":
-        odd = {
-            k: str(v) for k, v in record.items() if isinstance(v, float) and not math.isfinite(v)
-        }
-        return json.dumps(record | odd, indent=1) + "\n"
+        return json.dumps({key: _for_json(cell) for key, cell in record.items()}, indent=1) + "\n"
     cells = [", ".join(map(str, v)) if isinstance(v, list) else v for v in record.values()]
     return csv_text(list(record), [cells])
+
+
+def rows_text(columns: Sequence[str], rows: Sequence[dict[str, Any]], form: str) -> str:
+    """Return a table as JSON, or else as CSV. What is not known is null, or an empty cell."""
+    table = [[None if row[c] != row[c] else row[c] for c in columns] for row in rows]
+    if form == "json":
+        records = [dict(zip(columns, map(_for_json, row), strict=True)) for row in table]
+        return json.dumps(records, indent=1, default=str) + "\n"
+    return csv_text(columns, table)
+
+
+def _for_json(cell: Any) -> Any:
+    return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
 def csv_text(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:

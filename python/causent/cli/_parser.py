@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 
 from .._core import __version__
 from .._independence.single import METHODS
-from . import _commands
-from ._commands import ESTIMATOR_OF, HISTORIES, MEASURES, flag
+from . import _commands, _questions
+from ._commands import ESTIMATOR_OF, HISTORIES, MEASURES, PAIRWISE_HISTORIES, flag
 
 _EXAMPLES = {
     "simulate": [
@@ -15,15 +15,31 @@ _EXAMPLES = {
         "anticipatory --epsilon 0.3 --alpha 0.5",
     ],
     "discover": [
-        "chain.csv --same-time",
+        "chain.csv --same-time -o network.json",
         "chain.csv --columns x y --plot network.png",
         "chain.csv --checkpoint run.json -o network.graphml",
     ],
+    "show": [
+        "network.json --latex",
+        "network.json --scores -o scores.csv",
+        "network.json --plot network.pdf --no-self-links",
+    ],
+    "compare": ["network.json data.csv --by season", "network.json data.csv --by drug --link y x"],
+    "track": ["network.json chain.csv --window 200 --plot track.png --show effect"],
+    "stability": ["network.json chain.csv --n-resamples 20 --seed 0"],
+    "response": ["network.json chain.csv --source y --target x --csv"],
+    "pairwise": ["chain.csv --lags 1 2 3 --n-tests 1"],
     "measure": [
         "chain.csv --source y --dest x",
         "chain.csv --source z --dest x --cond y --base 2 --json",
         "chain.csv --measure entropy --source x --bins 8",
     ],
+}
+_ASK = "NETWORK FILE"
+_FORMATS = {
+    "summary": "print the methods and the table, for a paper",
+    "markdown": "print that as Markdown",
+    "latex": "print that as LaTeX",
 }
 _NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
 _WHOLE: dict[str, Any] = {"type": int, "metavar": "N"}
@@ -72,6 +88,12 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary, usage, add_options in [
         ("discover", "find who drives whom, and at which lag", "FILE", _discover),
+        ("show", "print or draw a saved network", "NETWORK", _show),
+        ("compare", "test whether links differ between groups", f"{_ASK} --by NAME", _compare),
+        ("track", "follow links through time", f"{_ASK} --window N", _track),
+        ("stability", "count how often resamples find each pair", _ASK, _stability),
+        ("response", "give a link's shape", f"{_ASK} --source NAME --target NAME", _response),
+        ("pairwise", "estimate one measure for every pair", "FILE", _pairwise),
         ("measure", "estimate one measure, with its test", "FILE --source NAME", _measure),
         ("simulate", "write coupled logistic maps with known links, as CSV", "[SYSTEM]", _simulate),
     ]:
@@ -82,11 +104,11 @@ def parser() -> argparse.ArgumentParser:
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=_examples([f"{name} {line}" for line in _EXAMPLES[name]]),
         )
-        command.set_defaults(run=getattr(_commands, name))
+        command.set_defaults(run=getattr(_questions, name, None) or getattr(_commands, name))
         add_options(command)
-        command.add_argument(
-            "--seed", type=count, metavar="N", help="the same seed gives the same result"
-        )
+        if name not in ("show", "compare", "track", "response"):
+            text = "the same seed gives the same result"
+            command.add_argument("--seed", type=count, metavar="N", help=text)
     return top
 
 
@@ -109,8 +131,78 @@ def _discover(command: argparse.ArgumentParser) -> None:
         text = f"SOURCE TARGET [LAG]: a link to {effect}; may be repeated"
         add(option, nargs="+", action="append", metavar="WORD", help=text)
     add("--checkpoint", metavar="FILE", help="keep each finished target here, and resume from it")
+    _progress(command)
+    _file(command)
+    _estimator(command)
+    _network_output(command)
+
+
+def _show(command: argparse.ArgumentParser) -> None:
+    command.add_argument("network", metavar="NETWORK", help="a .json file that discover wrote")
+    _network_output(command)
+
+
+def _compare(command: argparse.ArgumentParser) -> None:
+    _question(command)
+    command.add_argument("--by", **_NAMES, required=True, help="the columns that label the groups")
+    _of_links(command)
+
+
+def _track(command: argparse.ArgumentParser) -> None:
+    _question(command)
+    command.add_argument("--window", **_WHOLE, required=True, help="its length, in steps of time")
+    command.add_argument("--step", **_WHOLE, help="between windows (default: half a window)")
+    _of_links(command)
+
+
+def _stability(command: argparse.ArgumentParser) -> None:
+    _question(command)
+    command.add_argument("--n-resamples", **_WHOLE, help="default 100")
+    _progress(command)
+
+
+def _response(command: argparse.ArgumentParser) -> None:
+    _question(command)
+    for option in "--source", "--target":
+        command.add_argument(option, metavar="NAME", required=True, help="a variable")
+    command.add_argument("--lag", type=count, metavar="N", help="default: each that has the link")
+
+
+def _question(command: argparse.ArgumentParser) -> None:
+    """Add what the commands that take a network and its data share."""
+    command.add_argument("network", metavar="NETWORK", help="a .json file that discover wrote")
+    _file(command)
+    command.add_argument("--cond", **_NAMES, help="known drivers, as they were given to discover")
+    _output(command, ["json", "csv"], "the result")
+
+
+def _of_links(command: argparse.ArgumentParser) -> None:
+    add, text = command.add_argument, "SOURCE TARGET [LAG]; may be repeated (default: all links)"
+    add("--link", nargs="+", action="append", metavar="WORD", help=text)
+    add("--show", choices=["value", "effect"], help="what --plot draws (default: value)")
+    add("--self-links", action=argparse.BooleanOptionalAction, help="in --plot (default: no)")
+    _progress(command)
+
+
+def _progress(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--workers", **_WHOLE, help="threads (default: the CPUs this process may use)")
     add("--progress", action=argparse.BooleanOptionalAction, help="default: for a long run")
-    _analysis(command, ["json", "csv", "graphml"], "the network")
+
+
+def _pairwise(command: argparse.ArgumentParser) -> None:
+    add, measures = command.add_argument, ["transfer-entropy", "mutual-information"]
+    add("--columns", **_NAMES, help="the variables (default: all but time, trials and --cond)")
+    add("--cond", **_NAMES, help="columns to condition on")
+    add("--measure", choices=measures, metavar="NAME", help=f"{' (default) or '.join(measures)}")
+    add("--lags", **_WHOLE, nargs="+", help="default 1")
+    for option in PAIRWISE_HISTORIES:
+        add(flag(option), **_WHOLE, help=HISTORIES[option].replace(", or auto", ""))
+    add("--n-tests", type=count, metavar="N", help="surrogates; any N tests under auto (default 0)")
+    _progress(command)
+    _file(command)
+    _estimator(command)
+    _output(command, ["json", "csv"], "a heat map")
 
 
 def _measure(command: argparse.ArgumentParser) -> None:
@@ -129,7 +221,11 @@ def _measure(command: argparse.ArgumentParser) -> None:
     for option, text in HISTORIES.items():
         add(flag(option), **(_AUTO if "auto" in text else _WHOLE), help=text)
     add("--n-tests", type=count, metavar="N", help="surrogates; 0 for no test (default 199)")
-    _analysis(command, ["json", "csv"], "the test's null distribution")
+    add("--interval", action="store_true", default=None, help="add the value's 95%% interval")
+    add("--workers", **_WHOLE, help="threads (default: the CPUs this process may use)")
+    _file(command)
+    _estimator(command)
+    _output(command, ["json", "csv"], "the test's null distribution")
 
 
 def _simulate(command: argparse.ArgumentParser) -> None:
@@ -151,8 +247,7 @@ def _simulate(command: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
 
-def _analysis(command: argparse.ArgumentParser, formats: list[str], picture: str) -> None:
-    """Add what `discover` and `measure` share."""
+def _file(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "file",
         metavar="FILE",
@@ -175,6 +270,8 @@ def _analysis(command: argparse.ArgumentParser, formats: list[str], picture: str
     add("--sheet", metavar="NAME", help="of a workbook that has several")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default utf-8)")
 
+
+def _estimator(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("estimator and test").add_argument
     kinds = ["ksg", "binned", "discrete", "ordinal", "gaussian"]
     add("--estimator", choices=kinds, help="default: discrete for labels and few values, else ksg")
@@ -183,13 +280,24 @@ def _analysis(command: argparse.ArgumentParser, formats: list[str], picture: str
         add(flag(option), **_WHOLE, help=f"{kind}: {meaning}")
     add("--method", choices=METHODS, metavar="NAME", help=f"the test: {', '.join(METHODS)}")
     add("--base", type=base, metavar="X", help="2 gives bits (default e: nats)")
-    add("--workers", **_WHOLE, help="threads (default: the CPUs this process may use)")
 
+
+def _network_output(command: argparse.ArgumentParser) -> None:
+    formats = ["json", "csv", "graphml", "summary", "markdown", "latex"]
+    add = _output(command, formats, "the network").add_argument
+    add("--scores", action="store_true", help="print every pair's score, in place of the links")
+    add("--positions", metavar="FILE", help="for --plot: a table of name, x and y")
+    add("--self-links", action=argparse.BooleanOptionalAction, help="in --plot (default: yes)")
+
+
+def _output(command: argparse.ArgumentParser, formats: list[str], picture: str) -> Any:
     group = command.add_argument_group("output (default: a table)")
     one_format = group.add_mutually_exclusive_group()
     for form in formats:
+        text = _FORMATS.get(form, f"print {form}")
         one_format.add_argument(
-            f"--{form}", dest="format", action="store_const", const=form, help=f"print {form}"
+            f"--{form}", dest="format", action="store_const", const=form, help=text
         )
     group.add_argument("-o", "--output", metavar="FILE", help="write here, in its suffix's format")
     group.add_argument("--plot", metavar="FILE", help=f"draw {picture}: .png, .pdf or .svg")
+    return group

@@ -59,6 +59,15 @@ def read_file(args: Namespace) -> Contents:
     return pandas.DataFrame(array.astype(array.dtype.newbyteorder("="))), ".", None
 
 
+def read_positions(file: str) -> dict[str, list[Any]]:
+    """Return each name's place, from a table of a name, x and y."""
+    layout = dict.fromkeys(["sheet", "sep", "decimal", "header", "skip_footer", "encoding", "na"])
+    table = read_file(Namespace(file=file, trials=None, time=None, date_format=None, **layout))[0]
+    if table.shape[1] != 3:
+        raise ValueError(f"--positions {file} must have three columns: a name, x and y")
+    return {str(name).strip(): place for name, *place in table.itertuples(index=False)}
+
+
 def _text(args: Namespace) -> str:
     file, encoding = args.file, args.encoding or "utf-8"
     opener = _OPENERS.get(Path(file).suffix.lower(), open)

@@ -40,7 +40,7 @@ def from_repr(text: str) -> Estimator:
         call: Any = ast.parse(text.replace("inf", "1e999"), mode="eval").body
         options = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
         return _BY_NAME[call.func.id.lower()](**options)
-    except (AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+    except AttributeError, LookupError, SyntaxError, TypeError, ValueError:
         raise ValueError(f"the network's settings name no estimator, but {text!r}") from None
 
 

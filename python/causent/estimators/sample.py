@@ -72,7 +72,7 @@ class Sample:
         self.x = x if all(keep) else x[:, keep]
         self._states = encoded.alphabet ** min(len(terms), 64)
 
-    def part(self, places: Array) -> "Sample":
+    def part(self, places: Array) -> Sample:
         """Return the same sample at some places among its rows."""
         other = copy.copy(self)
         other.rows = listed(self.rows)[places]
