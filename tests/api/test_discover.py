@@ -70,7 +70,9 @@ def test_conditions_that_leave_no_freedom_end_the_search():
 def test_views_of_a_network(data):
     network = ce.discover(data, max_lag=2, rng=0)
     assert network.adjacency().tolist() == [[0, 1, 0], [0, 0, 1], [0, 0, 1]]
-    assert network.to_pandas().to_dict("records") == [vars(link) for link in network.links]
+    for row, link in zip(network.to_pandas().to_dict("records"), network.links, strict=True):
+        ends = {f"{p}interval": (row.pop(f"{p}low"), row.pop(f"{p}high")) for p in ("", "effect_")}
+        assert row | ends == vars(link)
     graph = network.to_networkx()
     assert set(graph.edges(keys=True)) == TRUE
     assert graph["a"]["b"][1]["value"] == network.parents("b")[0].value
@@ -81,7 +83,7 @@ def test_views_of_a_network(data):
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
 def test_frames_keep_their_names_and_dates_are_no_variable(data, frame):
-    days = np.datetime64("2020-01-01") + np.arange(600)
+    days = np.datetime64("2020-01-01") + np.arange(600).astype("m8[D]")
     expected = ce.discover(data, rng=0)
     assert ce.discover(frame({"when": days, **data}), rng=0) == expected
     assert ce.discover(frame({"when": days.astype(str), **data}), rng=0) == expected

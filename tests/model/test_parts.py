@@ -24,11 +24,11 @@ def test_the_scale_follows_how_the_changes_grow():
     counts = rng.poisson(30 * np.exp(slow)).astype(float)
     skewed = rng.gamma(3, size=2000)
     for values, even in [(np.exp(slow), slow), (counts, np.sqrt(counts)), (skewed, skewed)]:
-        assert_allclose(rescaled(values), standard(even), atol=1e-9)
+        assert_allclose(rescaled(values)[0], standard(even), atol=1e-9)
 
 
 def test_a_series_of_any_range_has_a_scale():
-    assert np.isfinite(rescaled(10.0 ** np.linspace(-300, 100, 40))).all()
+    assert np.isfinite(rescaled(10.0 ** np.linspace(-300, 100, 40))[0]).all()
 
 
 def test_steps_are_placed_exactly_also_around_a_short_stretch():
@@ -48,7 +48,9 @@ def test_nested_fits_are_least_squares():
 def test_a_long_trial_is_not_its_own_response():
     trial, values = np.maximum(TIME - 570, 0) // 5, np.random.default_rng(0).normal(size=600)
     elapsed = TIME - np.searchsorted(trial, trial)
-    assert all(family.fit.var() < 0.1 for family in of_trials(values, values, trial, elapsed))
+    assert all(
+        family.fit.var() < 0.1 for family in of_trials(values, values, trial, elapsed, False)
+    )
 
 
 def test_a_weighted_projection_is_weighted_least_squares():

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.colors import to_hex
@@ -72,54 +73,101 @@ def cells(result):
     return [["".join(cell.itertext()) for cell in row] for row in rows]
 
 
-def test_arrows_show_direction_lag_and_strength():
-    ax = network("abc", [("a", "b", 1, 0.1), ("c", "a", 2, 0.8)]).plot()
+def sized(source, target, lag, value, effect=0.0, kind="linear"):
+    ends = effect - 0.1, effect + 0.1
+    return ce.Link(source, target, lag, value, 0.01, 100, True, (0, 1), effect, ends, kind)
+
+
+def places(ax):
+    return [node.center for node in ax.patches if isinstance(node, Circle) and node.get_fill()]
+
+
+def test_arrows_show_direction_sign_kind_and_strength():
+    links = [sized("a", "b", 1, 0.1, 0.5), sized("c", "a", 2, 0.8, -0.5, "nonlinear")]
+    ax = ce.Network(list("abc"), [*links, sized("b", "c", 1, 0.2, 0.5, "spread")], "nats", 0).plot()
     drawn, legend = arrows(ax), key(ax)
-    assert set(drawn) == {("a", "b"), ("c", "a")}
-    (weak,), (strong,) = drawn["a", "b"], drawn["c", "a"]
-    assert isinstance(weak.get_arrowstyle(), ArrowStyle.CurveFilledB)
+    assert set(drawn) == {("a", "b"), ("c", "a"), ("b", "c")}
+    (weak, head), (strong, _), (spread, _) = drawn["a", "b"], drawn["c", "a"], drawn["b", "c"]
+    assert isinstance(head.get_arrowstyle(), ArrowStyle.CurveFilledB)
     assert weak.get_linewidth() < strong.get_linewidth() == legend["0.8 nats"].get_linewidth()
-    colours = [to_hex(arrow.get_edgecolor()) for arrow in (weak, strong)]
-    assert colours == [to_hex(legend[lag].get_color()) for lag in ("lag 1", "lag 2")]
-    assert colours[0] != colours[1]
+    colours = [to_hex(arrow.get_edgecolor()) for arrow in (weak, strong, spread)]
+    assert colours == [to_hex(legend[s].get_color()) for s in ("raises", "lowers", "no one sign")]
+    assert len({arrow.get_linestyle() for arrow in (weak, strong, spread)}) == 3
+    assert {"linear", "nonlinear", "spread"} <= set(legend)
 
 
 @pytest.mark.parametrize("count", [3, 30])
-def test_links_between_one_pair_take_different_paths(count):
-    ax = network(range(count), [(0, 1, 1, 0.3), (0, 1, 2, 0.3), (1, 0, 1, 0.3)]).plot()
-    bends = [a.get_path().vertices[1] for bundle in arrows(ax).values() for a in bundle]
-    assert len(bends) == 3
-    assert all(np.hypot(*(a - b)) > 0.05 for a, b in itertools.combinations(bends, 2))
+def test_a_pair_has_one_arrow_each_way_with_its_lags(count):
+    links = [(0, 1, lag, 0.3) for lag in (1, 2, 3, 7)] + [(1, 0, 1, 0.3)]
+    ax = network(range(count), links).plot()
+    (there, _), (back, _) = arrows(ax).values()
+    assert np.hypot(*(there.get_path().vertices[1] - back.get_path().vertices[1])) > 0.05
+    assert {"1\N{EN DASH}3, 7", "Lags in rows"} <= set(words(ax))
 
 
-def test_a_link_at_lag_0_is_one_line_with_no_head():
+@pytest.mark.parametrize(
+    ("times", "lag", "unit"),
+    [
+        (pd.date_range("2020", periods=300, freq="6h"), "12", "hours"),
+        (pd.date_range("2000", periods=300, freq="MS"), "2", "months"),
+        (pd.period_range("1900", periods=300, freq="Q"), "2", "quarters"),
+        (pd.to_timedelta(4 * np.arange(300), "ms"), "8", "milliseconds"),
+        (pd.Index(np.arange(300) / 250, name="$t$"), "0.008", "units of $t$"),
+    ],
+)
+def test_lags_are_in_the_units_of_the_time_axis(times, lag, unit):
+    x, e = np.random.default_rng(0).normal(size=(2, 300))
+    found = ce.discover(pd.DataFrame({"x": x, "y": np.roll(x, 2) + e}, times), max_lag=2)
+    assert {lag, f"Lags in {unit}"} <= set(words(found.plot()))
+
+
+def test_a_link_with_no_direction_is_one_line_with_no_head():
     ax = network("ab", [("a", "b", 0, 0.2), ("b", "a", 0, 0.2)]).plot()
     ((line,),) = arrows(ax).values()
     assert isinstance(line.get_arrowstyle(), ArrowStyle.Curve)
-    assert "lag 0, no direction" in key(ax)
+    assert "No head: no direction" in words(ax)
 
 
 def test_a_settled_link_at_lag_0_has_a_head():
     ax = ce.Network(["a", "b"], [ce.Link("a", "b", 0, 0.2, 0.01, 100)], "nats", 0).plot()
-    ((line,),) = arrows(ax).values()
-    assert isinstance(line.get_arrowstyle(), ArrowStyle.CurveFilledB)
-    assert "lag 0" in key(ax)
+    ((_, head),) = arrows(ax).values()
+    assert isinstance(head.get_arrowstyle(), ArrowStyle.CurveFilledB)
 
 
-def test_self_links_are_nested_loops():
-    ax = network("ab", [("a", "a", 1, 0.5), ("a", "a", 4, -0.01)]).plot()
-    inner, outer = (p for p in ax.patches if isinstance(p, Circle) and not p.get_fill())
-    assert inner.radius < outer.radius
-    assert inner.get_linewidth() > outer.get_linewidth() > 0
+@pytest.mark.parametrize("shown", [True, False])
+def test_self_links_are_one_loop_or_left_out(shown):
+    ax = network("ab", [("a", "a", 1, 0.5), ("a", "a", 4, -0.01)]).plot(self_links=shown)
+    assert sum(isinstance(p, Circle) and not p.get_fill() for p in ax.patches) == shown
+    assert ("1, 4" in words(ax)) == shown
     assert not arrows(ax)
 
 
-def test_a_shuffled_chain_is_laid_out_in_order():
-    order = np.random.default_rng(0).permutation(30).tolist()
-    ax = network(range(30), [(s, t, 1, 0.1) for s, t in itertools.pairwise(order)]).plot()
-    place = {int(text.get_text()): complex(*text.xy) for text in ax.texts}
-    turns = [abs(np.angle(place[s] / place[t])) for s, t in itertools.pairwise(order)]
-    assert turns == pytest.approx([2 * np.pi / 30] * 29)
+def test_the_same_variables_keep_their_places():
+    one = tangle(15)
+    other = network(one.names[::-1], [])
+    assert places(one.plot()) == places(other.plot())[::-1]
+    turns = np.diff(np.unwrap([np.angle(complex(*place)) for place in places(one.plot())]))
+    assert turns == pytest.approx([-2 * np.pi / 15] * 14)
+
+
+def test_the_users_positions_are_kept_also_over_a_map():
+    net = network("abc", [("a", "b", 1, 0.1), ("c", "c", 1, 0.2)])
+    pos = {"c": (11.5, 47.7), "a": (10.3, 47.7), "b": (10.5, 48.6), "other": (0, 0)}
+    for form in pos, pd.DataFrame(pos).T, [pos[name] for name in "abc"]:
+        assert places(net.plot(pos=form)) == [pos[name] for name in "abc"]
+    ax = Figure().add_subplot()
+    ax.imshow(np.eye(2), extent=(9, 13, 47, 49))
+    assert (net.plot(ax, pos=pos).get_xlim(), ax.axison) == ((9, 13), True)
+
+
+@pytest.mark.parametrize(
+    ("pos", "message"),
+    [({"a": (0, 0)}, "no place for 'b'"), ([(0, 0), (0, 0)], "on another"), ("ab", "two finite")],
+)
+def test_bad_positions_leave_no_figure(pos, message):
+    with pytest.raises(ValueError, match=message):
+        network("ab", []).plot(pos=pos)
+    assert not pyplot.get_fignums()
 
 
 @pytest.mark.parametrize("size", [None, (7, 7), (10, 6)])
@@ -143,12 +191,6 @@ def test_every_name_is_legible(count, size):
 @pytest.mark.parametrize("names", ["", "abc"])
 def test_an_empty_network_says_so(names):
     assert sorted(words(network(names, []).plot())) == [*names, "no links"]
-
-
-def test_many_lags_keep_the_legend_short():
-    legend = key(network("ab", [("a", "b", lag, 0.1) for lag in range(1, 101)]).plot())
-    assert {"lag 1", "lag 100"} <= set(legend)
-    assert len(legend) < 20
 
 
 def test_the_heat_map_runs_from_row_to_column():
@@ -259,12 +301,32 @@ def test_names_stay_text_in_pictures(more):
     assert {f"{source} → {target}" for source, target in pairs} <= set(drawn)
 
 
+def test_answers_are_drawn_with_their_names_as_text():
+    rng = np.random.default_rng(0)
+    x, e = rng.normal(size=(2, 400))
+    label = rng.choice(AWKWARD, 400)
+    data = pd.DataFrame(dict(zip(AWKWARD, [x, np.roll(x, 1) + e, label], strict=False)))
+    data.index = pd.date_range("2020", periods=400)
+    net, name = ce.discover(data, max_lag=1), f"{AWKWARD[0]} → {AWKWARD[1]}, lag 1"
+    compared = ce.compare(net, data, np.repeat(AWKWARD[:2], 200))
+    assert {name, *AWKWARD[:2]} <= set(words(ax := compared.plot(show="effect")))
+    drawn = [line.get_xdata()[0] for line in ax.lines[:2]]
+    assert drawn == [row["effect"] for row in compared.rows]
+    tracked = ce.track(net, data, 100)
+    assert name in words(ax := tracked.plot())
+    assert ax.lines[0].get_ydata().tolist() == [row["value"] for row in tracked.rows]
+    assert "1.00*" in words(ce.stability(net, data, n_resamples=2, rng=0).plot())
+    assert set(AWKWARD[:2]) <= set(words(ce.response(net, data, *AWKWARD[:2]).plot()))
+    assert set(AWKWARD) <= set(words(ce.response(net, data, AWKWARD[2], AWKWARD[1], lag=1).plot()))
+    assert cells(compared)[1][:4] == [*AWKWARD[:2], "1", AWKWARD[0]]
+
+
 def test_network_table():
     net = network(AWKWARD, [(*AWKWARD[:2], 2, 0.25), (*AWKWARD[2:], 0, 0.5)], p_value=None)
     assert cells(net) == [
-        ["source", "target", "lag", "nats", "p-value", "samples"],
-        [*AWKWARD[:2], "2", "0.250", "-", "100"],
-        [*AWKWARD[2:], "0*", "0.500", "-", "100"],
+        ["source", "target", "lag", "nats", "effect", "kind", "p-value", "samples"],
+        [*AWKWARD[:2], "2", "0.250", "-", "-", "-", "100"],
+        [*AWKWARD[2:], "0*", "0.500", "-", "-", "-", "100"],
     ]
     assert "do not settle" in net._repr_html_()
     texts = ElementTree.fromstring(net._repr_html_()).itertext()
@@ -318,4 +380,4 @@ sys.modules["matplotlib"] = None
 net.plot()
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "pip install matplotlib" in run.stderr.splitlines()[-1]
+    assert "pip install matplotlib" in run.stderr

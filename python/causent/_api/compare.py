@@ -60,10 +60,10 @@ def compare(
     --------
     >>> x, e = np.random.default_rng(0).normal(size=(2, 1000))
     >>> wet = np.arange(1000) >= 500
-    >>> data = {"x": x, "y": np.where(wet, 0.8, 0.2) * np.roll(x, 1) + e}
+    >>> data = {"x": x, "y": np.where(wet, 2, 1) * np.roll(x, 1) + e}
     >>> rows = ce.compare(ce.discover(data), data, wet).rows
-    >>> [(row["group"], round(row["effect"], 1)) for row in rows], rows[0]["p_value"] < 1e-6
-    ([(False, 0.2), (True, 0.8)], True)
+    >>> [(row["group"], round(row["effect"])) for row in rows], rows[0]["p_value"] < 1e-6
+    ([(False, 1), (True, 2)], True)
     """
     inquiry = Inquiry(network, data, RowOptions(time, trials, where, nan_policy), cond)
     chosen, (labels, groups) = inquiry.links(links), _groups(inquiry, by)

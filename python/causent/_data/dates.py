@@ -134,7 +134,9 @@ def _reading(texts: Array, form: str | None, order: str) -> Array:
     """Let pandas read the cells, a layout at a time. NaT marks those from the first that fails."""
     times, left = np.full(len(texts), "NaT", "M8[us]"), np.arange(len(texts))
     while len(left) and (layout := form or _format(texts[left[0]], order)):
-        read = optional("pandas").to_datetime(texts[left], format=layout, utc=True, errors="coerce")
+        year = "%d" in layout and "%y" not in layout.lower()  # strptime wants one with a day
+        cells, whole = texts[left] + " 1900" * year, layout + " %Y" * year
+        read = optional("pandas").to_datetime(cells, format=whole, utc=True, errors="coerce")
         times[left] = read.tz_localize(None).to_numpy()
         if "%y" in layout and not read.isna().all():
             times[left] = _in_one_century(times[left])

@@ -83,7 +83,8 @@ class Timeline:
         months, counts = days.astype("M8[M]"), np.zeros((3, self.length), np.intp)
         rows = slice(None) if self.recorded is None else self.recorded
         day = (days - months).astype(int)
-        counts[:, rows] = day, (months + 1 - days).astype(int), months.astype(int) % 12 * 31 + day
+        left = (months + np.timedelta64(1, "M") - days).astype(int)
+        counts[:, rows] = day, left, months.astype(int) % 12 * 31 + day
         return list(counts)
 
     def numbers(self, rows: Array) -> Array:
