@@ -1,21 +1,13 @@
 """How often a link's 95% intervals hold the truth, and how often its kind is right."""
 
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
 
 import causent as ce
 from links import CASES
-from runs import repeat
+from runs import Named, repeat
 from timing import header, row
-
-
-@dataclass
-class Named:
-    """A case by its name, which can travel to another process."""
-
-    __name__: str
 
 
 def outcomes(case: Named, seed: int) -> list[float]:

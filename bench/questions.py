@@ -128,11 +128,12 @@ def inside_trials(rng: Generator) -> tuple[Array, dict[str, Any], int, int]:
 
 
 def placed(case: Callable[[Generator], Any], seed: int) -> bool:
-    """Whether the first window with half of the last ones' value is within one of the start."""
+    """Whether the one step that best fits the values lies within a window of the link's start."""
     data, options, start, window = case(np.random.default_rng(seed))
     rows = ce.track(network_of(data, options), data, window, links=[(0, 1, 1)], workers=1).rows
-    values = np.array([one["value"] for one in rows])
-    return abs(rows[np.argmax(values > values[-4:].mean() / 2)]["time"] - start) <= window
+    values, cuts = np.array([one["value"] for one in rows]), range(1, len(rows))
+    cut = min(cuts, key=lambda cut: sum(len(v) * v.var() for v in np.split(values, [cut])))
+    return abs((rows[cut - 1]["time"] + rows[cut]["time"]) / 2 - start) <= window
 
 
 TRACKED = [long_record, curve_in_a_long_record, inside_trials]

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,13 @@ import numpy as np
 
 import causent as ce
 from systems import Pairs
+
+
+@dataclass
+class Named:
+    """A case by its name, which can travel to another process."""
+
+    __name__: str
 
 
 def cross_links(network: ce.Network) -> Pairs:

@@ -55,7 +55,7 @@ class Sizer(NamedTuple):
             size = self._estimated(self.estimates, source, given)
         elif fit is not None:
             value = fit.value()
-            size = Size(value.value, len(fit.rows), value.interval_of_square())
+            size = Size(value.value, len(fit.rows), value.interval_of_nats(len(fit.rows)))
         ends = size.interval and (size.interval[0] / self.nats, size.interval[1] / self.nats)
         size = size._replace(value=size.value / self.nats, interval=ends)
         if fit is None or fit.effect is None:

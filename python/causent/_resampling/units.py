@@ -52,12 +52,15 @@ class Measured(NamedTuple):
     def interval(self) -> Interval:
         return around(self.value, self.error, self.freedom)
 
-    def interval_of_square(self) -> Interval:
-        """For an information, whose variance grows with it, while that of its root does not."""
-        root = math.sqrt(max(self.value, 0))
-        error = self.error / 2 / math.sqrt(max(self.value, self.error) or 1)
-        low, high = around(root, error, self.freedom)
-        return min(max(low, 0) ** 2, self.value), max(high**2, self.value)
+    def interval_of_nats(self, rows: int) -> Interval:
+        """An information is a square, whose variance grows by up to 2 / rows for each nat.
+
+        So its interval leans upward. The rest of the variance is that of the fit's own noise.
+        """
+        low, high = self.interval()
+        growth = min(self.error**2 / self.value, 2 / rows) if self.value else 2 / rows
+        lean = around(0, math.sqrt(growth) / 2, self.freedom)[1] ** 2
+        return min(max(low + lean, 0), self.value) if self.value > lean else 0.0, high + lean
 
     def log_p_of_same(self, other: Measured) -> float:
         """Welch's test that both estimate one number. A trial that is in both counts once."""
