@@ -20,6 +20,17 @@ FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)).round(4), co
 FRAME["y"] = (FRAME["y"] + np.roll(FRAME["=x"], 1)).round(4)
 DATED = FRAME.set_axis(pd.date_range("2020-01-01", periods=200, name="when"))
 CLEAN = FRAME.to_csv(index=False)
+COMMANDS = [
+    "discover",
+    "show",
+    "compare",
+    "track",
+    "stability",
+    "response",
+    "pairwise",
+    "measure",
+    "simulate",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -125,14 +136,15 @@ def test_labels_that_differ_only_in_spelling_warn(capsys):
     assert "both 'Dry' and 'dry'" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", ["discover", "measure", "simulate"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_examples_in_the_help_run(command, capsys):
     assert main(["simulate", "--steps", "300", "-o", "chain.csv"]) == 0
+    chain = pd.read_csv("chain.csv")
+    chain.assign(season=chain.index // 150, drug=chain.index % 2).to_csv("data.csv", index=False)
+    assert main(["discover", "chain.csv", "--max-lag", "1", "-o", "network.json"]) == 0
     assert main([command, "--help"]) == 0
     examples = re.findall(r"^  causent (.*)", capsys.readouterr().out, re.MULTILINE)
-    runnable = [
-        shlex.split(line) for line in examples if command == "simulate" or "chain.csv" in line
-    ]
+    runnable = list(map(shlex.split, examples))
     assert runnable
     assert all(main(words) == 0 for words in runnable)
 
@@ -157,3 +169,41 @@ def test_python_m_runs_it_and_imports_no_extra():
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert len(run.stdout.splitlines()) == 4
     assert not re.search("pandas|matplotlib|networkx|tqdm", run.stderr)
+
+
+def test_a_saved_network_is_asked_as_in_python(capsys):
+    frame = FRAME.assign(subject=np.arange(200) // 20, side=np.repeat(["=l", "r"], 100))
+    frame.to_csv("in.csv", index=False)
+    options = ["--exclude", "side", "--trials", "subject", "-o", "net.json"]
+    assert main(["discover", "in.csv", *options]) == 0
+    network = ce.discover(frame.drop(columns="side"), trials="subject")
+    for words, expected in [
+        ("compare --by side", ce.compare(network, frame, "side")),
+        ("track --window 10 --link =x y", ce.track(network, frame, 10, links=[("=x", "y")])),
+        ("stability --n-resamples 3 --seed 0", ce.stability(network, frame, n_resamples=3, rng=0)),
+        ("response --source =x --target y", ce.response(network, frame, "=x", "y")),
+    ]:
+        command, *rest = words.split()
+        assert main([command, "net.json", "in.csv", *rest, "--json"]) == 0
+        assert json.loads(capsys.readouterr().out) == expected.rows
+    assert main(["compare", "net.json", "in.csv", "--by", "side", "--csv"]) == 0
+    assert "\n'=x,y,1,'=l," in capsys.readouterr().out
+    assert main(["show", "net.json", "-o", "net.tex"]) == 0
+    assert Path("net.tex").read_text() == network.summary("latex")
+    assert main(["show", "net.json", "--scores", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)[1]["score"] == network.scores[0, 1]
+
+
+def test_a_question_never_overwrites_its_network_and_names_what_it_lacks(capsys):
+    Path("in.csv").write_text(CLEAN)
+    Path("places.csv").write_text("name;x;y\n=x;0,5;1\n")
+    assert main(["discover", "in.csv", "--cond", "=x", "-o", "net.json"]) == 0
+    for words, cause in [
+        ("track net.json in.csv --window 50 -o net.json", "would overwrite"),
+        ("track net.json in.csv --window 50", "found with --cond"),
+        ("show net.json --plot a.png --positions places.csv", "no place for 'y'"),
+        ("show net.json --scores --latex", "not --latex"),
+        ("show in.csv", "not a causent network"),
+    ]:
+        assert main(words.split()) == 1
+        assert cause in capsys.readouterr().err

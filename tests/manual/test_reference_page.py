@@ -7,12 +7,14 @@ import re
 from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import causent as ce
 
 PAGE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
-RESULTS = ["Estimate", "Link", "Network", "Pairwise", "StatisticalTest"]
+ANSWERS = ["Comparison", "Response", "Stability", "Track"]
+RESULTS = ["Estimate", "Link", "Network", "Pairwise", "StatisticalTest", *ANSWERS]
 MEMBERS = re.findall(rf"`((?:{'|'.join(RESULTS)})\.\w+)(\(.*?\))?`", PAGE)
 FUNCTIONS = re.findall(r"^ce\.([\w.]+)(\(.*?\))$", PAGE, re.MULTILINE | re.DOTALL)
 SIGNATURES = {name: text for name, text in MEMBERS + FUNCTIONS if text}
@@ -27,9 +29,14 @@ def members(name):
     kind = getattr(ce, name)
     if dataclasses.is_dataclass(kind):
         data = [field.name for field in dataclasses.fields(kind)]
+    elif name == "Stability":
+        data = vars(kind([0], np.zeros((1, 1)), np.zeros((1, 1), bool), 1, 0))
     else:
         data = vars(ce.entropy([0, 1]))
-    return {f"{name}.{member}" for member in [*dir(kind), *data] if not member.startswith("_")}
+    public = {member for member in [*dir(kind), *data] if not member.startswith("_")}
+    shared = {"rows", "columns", "to_pandas"} if name in ANSWERS else set()
+    assert shared <= public
+    return {f"{name}.{member}" for member in public - shared}
 
 
 @pytest.mark.parametrize("name", SIGNATURES)

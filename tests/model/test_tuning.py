@@ -57,6 +57,16 @@ def rejections(case, runs, most):
     return lambda: sum(p_value(seed) < 0.05 for seed in range(runs)) <= most
 
 
+def kinds(target, kind):
+    """Whether the link is of this kind in all of a few runs."""
+
+    def case(rng):
+        x, e = rng.normal(size=(2, 1000))
+        return np.c_[x, target(lag(x), e)]
+
+    return lambda: all(n.parents(1)[0].kind == kind for n, _ in networks(case, 4))
+
+
 def linked(make, **options):
     return lambda rng: (make(rng), ONE, TWO | options)
 
@@ -240,6 +250,8 @@ CASES = {
         errors(lambda rng: (*white_pairs(rng)[:2], {"lags": 0, "alpha": 0.1}), 100, 12),
     ),
     "SPREAD_CREDIT": (0, lambda: arrows(same_time.mean_and_spread, 3)[1] == 0),
+    "CURVED_SHARE": (0, kinds(lambda x, e: x + 0.06 * x * x + 0.2 * e, "linear")),
+    "SPREAD_LEAD": (0.5, kinds(lambda x, e: 0.55 * x + np.exp(0.45 * x) * e, "linear")),
     "ROWS_FOR_CURVES": (1, errors(situations.thirty_rows, 30, 7)),
     "SOURCES_SHARE": (1, errors(white_pairs, 50, 20)),
     "PAIRS_SHARE": (1e-300, errors(first_targets(other_systems.xor, 6, 7), 1, 1)),

@@ -79,8 +79,12 @@ def track(
 
 
 def _starts(steps: Array, window: int, step: int) -> Array:
-    """Return the windows' first steps. The last ends with the record, and a long gap has none."""
+    """Return the windows' first steps. A long gap has none.
+
+    A last window ends with the record, unless it would be nearly the one before.
+    """
     last = steps[-1] + 1 - window
+    last -= last % step * (2 * (last % step) < step)
     return np.unique(np.minimum(np.r_[steps // step, steps // step + 1] * step, last))
 
 

@@ -60,7 +60,7 @@ def _bases(groups: Sequence[LinkFit], centred: bool) -> list[Array]:
     ends = np.cumsum([len(group.rows) for group in groups])[:-1]
     tables = np.split(np.vstack([x, *curves]), ends, axis=1)
     return [
-        np.vstack([table, table[0] * group.partners(PARTNERS, centred)])
+        np.vstack([table, table[0] * group.partners(PARTNERS)])
         for table, group in zip(tables, groups, strict=True)
     ]
 

@@ -66,11 +66,11 @@ class LinkFit:
         projection.extend(np.array(table))
         return projection
 
-    def partners(self, count: int, centred: bool) -> Array:
-        """Return the latest conditions as they were recorded, perhaps less their means here."""
+    def partners(self, count: int) -> Array:
+        """Return the latest conditions as they were recorded, less their means on these rows."""
         fit = self.without
         table = [at(fit.recording[c].unscaled, self.rows, lag) for c, lag in fit.curved[:count]]
-        return np.reshape([one - centred * one.mean() for one in table], (-1, len(self.rows)))
+        return np.reshape([one - one.mean() for one in table], (-1, len(self.rows)))
 
     def slope(self, x: Array, y: Array) -> Measured | None:
         """Return the slope of y on x beside the conditions, unless those leave nothing of x."""

@@ -32,7 +32,7 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     """With a fixed amplitude, and with one that grows. The terms hold twice the harmonics."""
     most = int(min(MOST_HARMONICS, 0.5 / frequency, len(values) / 2 / ROWS_A_COLUMN)) or 1
     waves = _waves(frequency * time, most)
-    name = f"cycle of {round(1 / frequency, 1):g} rows"
+    name = f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows"
     growth = (time - time.mean()) / time.std()
     growing = np.hstack([waves, waves * growth]).reshape(-1, len(time))[: 2 * MOST_HARMONICS]
     for basis, width in (waves, 2), (growing, 4):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from .._support.arrays import Array
 from .projection import Levels

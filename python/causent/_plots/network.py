@@ -168,16 +168,14 @@ class _Picture:
             Circle(_xy(place + outward * size), size, fill=False, **self.stroke(arrow))
         )
         self.reach[arrow.source] = 2 * size
-        if not self.draw_lags(arrow, place + 2 * outward * size):
-            return
-        self.reach[arrow.source] += self.radius * 0.6
+        level = abs(outward.real) > 0.6 and not self.spokes  # the name then lies beside the loop
+        self.draw_lags(arrow, place + outward * size + (1j if level else outward) * size)
 
-    def draw_lags(self, arrow: Arrow, place: complex) -> bool:
+    def draw_lags(self, arrow: Arrow, place: complex) -> None:
         if arrow.lags != self.usual:
             box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
             text, size = lag_text(arrow.lags, self.step), 6 if self.crowded else 8
             self.ax.text(*_xy(place), text, size=size, ha="center", va="center_baseline", bbox=box)
-        return arrow.lags != self.usual
 
     def draw_names(self) -> list[Annotation]:
         texts: list[Annotation] = []

@@ -104,9 +104,9 @@ def _methods(network: Network) -> Iterator[str]:
         if links := [f"{link[0]} to {link[1]}" for link in settings[option]]:
             yield f"Links from {_listed(links)} were {verb}."
     if settings["scales"]:
-        yield f"The model took the {_by_what(settings['scales'], 'of')}."
+        yield f"The model took the {_by_what(settings['scales'], '{} of {}')}."
     if terms := {name: _listed(some) for name, some in settings["time_terms"].items()}:
-        yield f"The model allowed for these terms in time: {_by_what(terms, 'in')}."
+        yield f"The model allowed for these terms in time: {_by_what(terms, '{} ({})')}."
     yield f"Values are from {settings['estimator'] or 'the model that found each link'}."
 
 
@@ -152,10 +152,10 @@ def _notes(network: Network) -> Iterator[str]:
         yield f"Beyond the directed links, these move together within a step: {pairs}."
 
 
-def _by_what(found: Mapping[Hashable, str], word: str) -> str:
+def _by_what(found: Mapping[Hashable, str], form: str) -> str:
     """Return each different text, with the names that have it."""
     texts = dict.fromkeys(found.values())
-    return "; ".join(f"{t} {word} {_listed([n for n in found if found[n] == t])}" for t in texts)
+    return "; ".join(form.format(t, _listed([n for n in found if found[n] == t])) for t in texts)
 
 
 def _listed(items: list[Any]) -> str:
