@@ -309,11 +309,13 @@ def test_answers_are_drawn_with_their_names_as_text():
     data.index = pd.date_range("2020", periods=400)
     net, name = ce.discover(data, max_lag=1), f"{AWKWARD[0]} → {AWKWARD[1]}, lag 1"
     compared = ce.compare(net, data, np.repeat(AWKWARD[:2], 200))
-    assert {name, *AWKWARD[:2]} <= set(words(ax := compared.plot(show="effect")))
+    ax = compared.plot(show="effect")
+    assert {name, *AWKWARD[:2]} <= set(words(ax))
     drawn = [line.get_xdata()[0] for line in ax.lines[:2]]
     assert drawn == [row["effect"] for row in compared.rows]
     tracked = ce.track(net, data, 100)
-    assert name in words(ax := tracked.plot())
+    ax = tracked.plot()
+    assert name in words(ax)
     assert ax.lines[0].get_ydata().tolist() == [row["value"] for row in tracked.rows]
     assert "1.00*" in words(ce.stability(net, data, n_resamples=2, rng=0).plot())
     assert set(AWKWARD[:2]) <= set(words(ce.response(net, data, *AWKWARD[:2]).plot()))

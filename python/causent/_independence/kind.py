@@ -1,5 +1,7 @@
 """Whether a link is a straight line, a curve, or in the target's spread."""
 
+import itertools
+
 import numpy as np
 
 from .._model.fit import at
@@ -41,10 +43,10 @@ def _curves_of(link: LinkFit) -> list[Array]:
     rows, groups = link.rows, []
     for part in slice(1, 2), slice(2, CURVES):
         groups.append(np.vstack([at(s.features[part], rows, lag) for s, lag in link.source]))
-    shapes = at(link.source[0][0].shapes, rows, link.source[0][1])
-    for column, lag in link.without.curved[:PARTNERS]:
-        partner = at(link.without.recording[column].shapes, rows, lag)
-        products = (shapes[:, None] * partner).reshape(-1, len(rows))
+    partners = [(link.without.recording[c], lag) for c, lag in link.without.curved[:PARTNERS]]
+    for pair in [*itertools.combinations(link.source, 2), *itertools.product(link.source, partners)]:
+        one, other = (at(series.shapes, rows, lag) for series, lag in pair)
+        products = (one[:, None] * other).reshape(-1, len(rows))
         groups += [products[:1], products[1:]]
     sizes = np.cumsum(list(map(len, groups)))
     return groups[: max(1, int(np.sum(sizes <= len(rows) / ROWS_A_COLUMN)))]
