@@ -74,7 +74,7 @@ def test_a_loaded_network_asks_for_what_it_did_not_save(tmp_path):
     with pytest.raises(ValueError, match=r"found with trials=\.\.\."):
         ce.compare(loaded, FRAME, LATE)
     with pytest.raises(ValueError, match="pass that again"):
-        ce.compare(network, FRAME[:800], LATE[:800])
+        ce.compare(network, FRAME[::-1].reset_index(drop=True), LATE)
     assert ce.compare(loaded, FRAME, LATE, **options).rows == ce.compare(network, FRAME, LATE).rows
 
 
@@ -98,6 +98,33 @@ def test_windows_are_dated_and_pass_over_a_gap():
     assert rows[0]["time"] == datetime.datetime(2020, 4, 10)
     assert len(rows) < 16
     assert [round(row["effect"]) for row in (rows[0], rows[-1])] == [0, 1]
+
+
+def test_windows_keep_their_zone_and_another_step_is_refused():
+    frame = FRAME.set_axis(pd.date_range("2021", periods=1200, tz="Asia/Tokyo"))
+    network = ce.discover(frame, lags=1)
+    rows = ce.track(network, frame, 1200, links=network.links).rows
+    assert str(rows[0]["time"]) == str(frame.index[600])
+    with pytest.raises(ValueError, match="1 days apart, but these are 2 days"):
+        ce.track(network, frame[::2], 300)
+
+
+def test_a_source_that_rests_in_a_group_has_no_effect_there():
+    rests, acts = ce.compare(NETWORK, FRAME.assign(x=X * LATE), LATE, links=XY).rows
+    assert np.isnan([rests["effect"], rests["p_value"]]).all()
+    assert acts["effect"] == pytest.approx(1, abs=0.1)
+
+
+def test_any_lag_can_be_measured_in_any_units():
+    frame = FRAME.assign(x=1e-100 * X, y=1e100 * (lag(X, 9) + E))
+    row, _ = ce.compare(NETWORK, frame, LATE, links=[("x", "y", 9)]).rows
+    assert 0.8e200 < row["effect_low"] < row["effect_high"] < 1.2e200
+    assert row["p_value"] > 0.01
+
+
+def test_a_printed_response_shows_its_changes_beside_an_offset():
+    lines = repr(ce.response(NETWORK, FRAME + 1e6, "x", "y")).splitlines()[2:]
+    assert len({line.split()[1] for line in lines}) == len(lines) == 25
 
 
 def test_inside_trials_time_is_the_trials_own():

@@ -50,6 +50,11 @@ def test_an_effect_is_in_the_datas_units_where_the_model_takes_a_logarithm():
     )
 
 
+def test_a_kind_is_in_the_datas_units():
+    for x, y in (X, np.exp(lag(X) + 0.3 * E)), (np.exp(X), lag(X) + 0.3 * E):
+        assert link(ce.discover({"x": x, "y": y}, lags=1), "x").kind == "nonlinear"
+
+
 def test_a_shared_season_is_no_part_of_an_effect():
     season = 3 * np.sin(np.arange(1000) * np.pi / 6)
     network = ce.discover({"x": X + season, "y": 0.3 * lag(X) + np.roll(season, 1) + E}, max_lag=1)

@@ -207,3 +207,12 @@ def test_a_question_never_overwrites_its_network_and_names_what_it_lacks(capsys)
     ]:
         assert main(words.split()) == 1
         assert cause in capsys.readouterr().err
+
+
+def test_a_panel_with_numbered_columns_can_be_asked_from_its_file(capsys):
+    index = pd.MultiIndex.from_product([list("abcd"), range(1950, 2000)], names=["firm", "year"])
+    panel = FRAME.set_axis(index).set_axis([10, 20], axis=1)
+    panel.to_csv("in.csv")
+    (network := ce.discover(panel)).save("net.json")
+    assert main(["track", "net.json", "in.csv", "--window", "50", "--header", "1", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == ce.track(network, panel, 50).rows

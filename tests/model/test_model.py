@@ -10,7 +10,7 @@ from causent._data.timeline import Timeline
 from causent._model.autoregression import Autoregressions
 from causent._model.factors import find_factors
 from causent._model.projection import Levels, Projection
-from causent._model.series import Recording
+from causent._model.recording import Recording
 from situations import ar, lag
 
 TIME = np.arange(600)

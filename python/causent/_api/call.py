@@ -8,7 +8,7 @@ from .._data.dataset import Dataset, RowOptions
 from .._data.embedding import LaggedColumn, lagged
 from .._data.frames import Frame, read, read_all
 from .._data.screening import warn_of_constants
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.tuning import SHORT_LAG
 from .._results.estimate import Choice, Estimate
 from .._search.histories import Past, chosen

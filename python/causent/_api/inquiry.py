@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from .._core import Workers
 from .._data.dataset import RowOptions
 from .._data.frames import Frame, read
+from .._data.step import differ
 from .._data.timeline import listed
 from .._independence.base import LaggedVariable, Variables
-from .._results.network import Network
+from .._results.network import Link, Network
+from .._results.tables import time_step
 from .._search.candidates import chosen_names
 from .._support.arrays import Array
 from .._support.checks import whole
@@ -49,7 +51,7 @@ class Inquiry:
             for key, given in zip(named, rows[:2], strict=True)
         )
         self.network, self.frame = network, _of_variables(read("data", data, time, trials), network)
-        request = request_of(network, self.frame.rows, rows, cond)
+        request = request_of(network, self.frame, rows, cond)
         if not as_searched:
             request = request._replace(targets=None)
         self.search = Search(self.frame, request, network.seed)
@@ -57,6 +59,12 @@ class Inquiry:
         for name in (name for name in network.names if name not in self.search.names):
             text = f"{name!r} is a variable of the network, but here it labels the rows; see "
             raise InputError(text, Option("time"), " and ", Option("trials"))
+        before, now = time_step(network), self.dataset.step
+        if now and differ(before, now):
+            raise ValueError(
+                "the network's rows were {:g} {} apart, but these are {:g} {}, so its lags would "
+                "mean other times; resample them, or search again".format(*before, *now)
+            )
 
     def links(self, links: Any) -> list[Ends]:
         """Return the links that the option names; by default, the network's."""
@@ -65,6 +73,7 @@ class Inquiry:
             return own
         chosen: list[Ends] = []
         for link in links:
+            link = (link.source, link.target, link.lag) if isinstance(link, Link) else link
             if not isinstance(link, tuple | list) or len(link) not in (2, 3):
                 raise TypeError(
                     "links must be a list of (source, target) or (source, target, lag), but holds "
@@ -78,8 +87,8 @@ class Inquiry:
         for option, name in ("source", source), ("target", target):
             chosen_names(option, [name], self.network.names)
         if lag is not None:
-            most = min(self.dataset.span, self.frame.rows - 1)
-            return [(source, target, whole("lag", lag, int(source == target), most))]
+            least, most = int(source == target), self.frame.rows - 1
+            return [(source, target, whole("a link's lag", lag, least, most))]
         if found := [link for link in self.links(None) if link[:2] == (source, target)]:
             return sorted(found, key=lambda link: link[2])
         raise ValueError(
@@ -104,12 +113,12 @@ class Inquiry:
                 given += [(tie, 0), (tie, 1)]
                 given += [(k.source, k.lag) for k in self.network.parents(tie) if k.lag]
         others = [
-            variables[name]._replace(lag=k)
+            variables[name].at(k)
             for name, k in dict.fromkeys(given)
             if (name, k) != (source, lag) and name in variables
         ]
         sizer = job.sizer(problem, workers)
-        return Subject(variables[source]._replace(lag=lag), others, sizer, listed(problem.rows))
+        return Subject(variables[source].at(lag), others, sizer, listed(problem.rows))
 
     def each[Item, Result](
         self,

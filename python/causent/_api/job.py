@@ -12,14 +12,14 @@ import numpy as np
 from .._core import Workers
 from .._data.columns import Column
 from .._data.timeline import Timeline
-from .._independence.base import Candidate, Evidence, LaggedVariable, Test, Variables, columns_of
+from .._independence.base import LaggedVariable, Test, Variables, columns_of
 from .._independence.estimates import Estimates, ThresholdTest
 from .._independence.lag_prior import LagPrior, count_links
 from .._independence.residual import NetworkTest
 from .._independence.sharing import Shocks, shocks_of
 from .._independence.surrogate import SurrogateTest
 from .._model.factors import Factors, find_factors
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.tuning import SAME_TIME_SHARE, SHORT_LAG, UNFORESEEN
 from .._results.network import Link
 from .._search.candidates import Driver, Problem
@@ -105,10 +105,18 @@ class Job:
     def derive(self, threads: int) -> None:
         """Make what all targets share, so that no two threads make it side by side."""
         series = [self.recording[column] for column in self.variables]
-        spread(lambda one, _: one.features, series, len(series), threads, lambda *_: None)
+        spread(
+            lambda one, _: one.features_for(self._linear),
+            series,
+            len(series),
+            threads,
+            lambda *_: None,
+        )
         with serial_blas():
             for name in _DERIVED:
                 getattr(self, name)
+            if self.threshold is None:
+                self.recording.bank(self._linear)
 
     def only(self, rows: Array) -> Job:
         """Return a job that only finds the links, at some rows. The series' models are shared."""
@@ -219,7 +227,7 @@ class Job:
             sizes = self._sizes(sizer, list(sizes), parents)
         return Found(
             [self._link(problem, p, size, selection.log_p.get(p)) for p, size in sizes.items()],
-            self._scores(selection.evidence),
+            self._scores(selection.log_p_by_source()),
             [(p.name.place, p.lag) for p in taken + parents if isinstance(p.name, Driver)],
             [
                 (~v.name.place if isinstance(v.name, Driver) else self.names.index(v.name), v.lag)
@@ -256,7 +264,7 @@ class Job:
         sources = {source.name: source for source in self.problems[place].sources}
         named = [(link.source, link.lag) for link in found.links if link.lag]
         named += [(Driver(driver), lag) for driver, lag in found.drivers]
-        return [sources[name]._replace(lag=lag) for name, lag in named]
+        return [sources[name].at(lag) for name, lag in named]
 
     def _past(self, place: int, found: Lagged) -> list[LaggedVariable]:
         """Return the conditions that leave only a variable's shock."""
@@ -297,10 +305,5 @@ class Job:
         directed = source.lag > 0 or pair in self.required or pair[::-1] in self.forbidden
         return Link(*ends, source.lag, p_value=p_value, directed=directed, **size._asdict())
 
-    def _scores(self, evidence: dict[Candidate, Evidence]) -> Array:
-        """Return -log10 p for each source. Lags that were tested apart get Bonferroni's bound."""
-        by_source: dict[Hashable, list[float]] = {}
-        for candidate, one in evidence.items():
-            by_source.setdefault(candidate[0].name, []).append(one.log_p)
-        log_p = [by_source.get(name, [math.nan]) for name in self.names]
-        return np.abs(np.minimum([min(p) + math.log(len(p)) for p in log_p], 0)) / math.log(10)
+    def _scores(self, log_p: dict[Hashable, float]) -> Array:
+        return np.abs([log_p.get(name, math.nan) for name in self.names]) / math.log(10)

@@ -1,12 +1,16 @@
 """From what a search found to the network that a user gets, and from that back to the request."""
 
 import math
+import zlib
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
 from .._core import __version__
+from .._data.cells import numbered
 from .._data.dataset import RowOptions
+from .._data.frames import Frame
 from .._results.network import Link, Network
 from .._support.checks import log_of_unit, unit_name
 from .._support.errors import InputError, Option, warn
@@ -40,6 +44,7 @@ def network_of(search: Search, outcome: Outcome) -> Network:
         shared = [(names[a], names[b]) for a, b in outcome.shared if {names[a], names[b]} & wanted]
     settings = _of_search(search, links) | _of_data(search)
     given = search.request.rows._asdict() | {"cond": search.request.cond}
+    by_row = {option: given[option] for option in _BY_ROW if settings[option] is True}
     return Network(
         names,
         links,
@@ -50,7 +55,7 @@ def network_of(search: Search, outcome: Outcome) -> Network:
         np.column_stack([result.scores for result in results]),
         shared,
         settings,
-        {option: given[option] for option in _BY_ROW if settings[option] is True},
+        by_row and by_row | {"data": _digest(search.dataset.frames[0], names)},
     )
 
 
@@ -93,7 +98,7 @@ def _of_data(search: Search) -> dict[str, Any]:
         "time_terms": {name: list(dict.fromkeys(some)) for name, some in terms.items() if some},
         "scales": {name: some[0] for name, some in scales.items() if some},
         **{
-            option: None if getattr(rows, option) is None else dataset.axes.names.get(option, True)
+            option: dataset.axes.names.get(option, getattr(rows, option) is not None or None)
             for option in _BY_ROW[:-1]
         },
         "cond": bool(job.drivers) or None,
@@ -101,15 +106,15 @@ def _of_data(search: Search) -> dict[str, Any]:
     }
 
 
-def request_of(network: Network, count: int, rows: RowOptions, cond: Any) -> Request:
-    """Return the request that found a network, for `count` rows. The options overrule it."""
+def request_of(network: Network, frame: Frame, rows: RowOptions, cond: Any) -> Request:
+    """Return the request that found a network, for this frame. The options overrule it."""
     settings = network.settings or {"lags": sorted({1, *(link.lag for link in network.links)})}
     given = rows._asdict() | {"cond": cond}
     for option in (option for option in given if given[option] is None):
         given[option] = settings.get(option)
         if given[option] is True:
-            if option not in network._by_row or count != network.n_rows:
-                text = ", which it does not hold for these rows; pass that again"
+            if not network._by_row or network._by_row["data"] != _digest(frame, network.names):
+                text = ", which it does not hold for these data; pass that again"
                 raise InputError("the network was found with ", Option(option, ...), text)
             given[option] = network._by_row[option]
     cond, auto = given.pop("cond"), bool(settings.get("lag_limit"))
@@ -127,3 +132,10 @@ def request_of(network: Network, count: int, rows: RowOptions, cond: Any) -> Req
         require=settings.get("require", ()),
         forbid=settings.get("forbid", ()),
     )
+
+
+def _digest(frame: Frame, names: list[Hashable]) -> list[int]:
+    """Return what tells these variables' values, in the order of their rows, from any others."""
+    fields = {field.key: field for field in frame.fields}
+    series = (cells.values for name in names for cells in fields[name].components)
+    return [zlib.crc32((numbered(v) if v.dtype.kind == "O" else v).tobytes()) for v in series]

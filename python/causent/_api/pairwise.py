@@ -14,7 +14,7 @@ from .._data.frames import read, read_all
 from .._data.screening import live_variables, require_one_row_a_step
 from .._independence.residual import warn_of_time_alone
 from .._independence.single import METHODS, run_test
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._resampling.p_values import q_values
 from .._results.pairwise import Pairwise
 from .._results.significance import StatisticalTest

@@ -1,5 +1,7 @@
 """A network's links in a window that moves through time."""
 
+import datetime
+import zoneinfo
 from collections.abc import Iterable
 from typing import Any
 
@@ -102,4 +104,8 @@ def _times(dataset: Dataset, steps: Array) -> list[Any]:
     before = np.maximum(after - 1, 0)
     share = (known[after] - steps) / np.maximum(known[after] - known[before], 1)
     late, early = times[firsts][after], times[firsts][before]
-    return plain(late - ((late - early) * share).astype((late - early).dtype))
+    found = plain(late - ((late - early) * share).astype((late - early).dtype))
+    if (name := clock.fields[0].zone) is None:
+        return found
+    zone = zoneinfo.ZoneInfo(name) if name in zoneinfo.available_timezones() else datetime.UTC
+    return [time.replace(tzinfo=datetime.UTC).astimezone(zone) for time in found]

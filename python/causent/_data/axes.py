@@ -27,7 +27,7 @@ class Axes:
         self.clock: Clock | None = None
         self.labels: list[Array] = []  # rows that agree in all of these are of one trial
         self.where: Array | None = None
-        self.names: dict[str, list[Hashable]] = {}  # by the options that were given as names
+        self.names: dict[str, list[Hashable]] = {}  # by option: as given, or a panel's levels
         self.time_given, self.trials_named, self.trials_guessed = time is not None, False, False
 
         if where is not None:
@@ -47,6 +47,12 @@ class Axes:
             if levels:
                 self.labels = [every_value(one, "has no label in", "give it one") for one in levels]
                 self.trials_named = self.trials_guessed = True
+                for option, fields in (
+                    ("trials", levels),
+                    ("time", self.clock and self.clock.fields),
+                ):
+                    if fields and all(field.key is not None for field in fields):
+                        self.names.setdefault(option, [field.key for field in fields])
 
     @property
     def timed(self) -> str:

@@ -43,7 +43,7 @@ class Dataset:
         self, frames: Sequence[Frame], options: RowOptions, span: int, ordered: bool = False
     ) -> None:
         omit = choice("nan_policy", options.nan_policy, ["raise", "omit"]) == "omit"
-        self.frames, self.rows, self.span = frames, frames[0].rows, span
+        self.frames, self.rows, self._span = frames, frames[0].rows, span
         for frame in frames:
             if frame.rows != self.rows:
                 raise ValueError(
@@ -86,7 +86,7 @@ class Dataset:
     def warn_of_lost_rows(self, used: int, subject: str, span: int | None = None) -> None:
         """Warn if over half of the rows asked for are lost, besides the very first past."""
         asked = self.rows if self.axes.where is None else int(self.axes.where.sum())
-        if 2 * (used + (self.span if span is None else span)) < asked:
+        if 2 * (used + (self._span if span is None else span)) < asked:
             warn(
                 f"only {used} of {asked} rows are usable for {subject}: the pasts of the others "
                 "reach a gap in time, a missing value or the start of a trial. Shorten the lags, "

@@ -25,6 +25,7 @@ class Field:
     role: Literal["column", "level", "row numbers", "counter", "variable"] = "column"
     wanted: bool = True  # if not, it can serve as time, trials or `where`, but is no variable
     date_format: str | None = None
+    zone: str | None = None  # of dates, whose values are in UTC
 
     @property
     def values(self) -> Any:
@@ -116,13 +117,17 @@ def _frame(name: str, columns: list[tuple[Hashable, Any]], index: list[Field]) -
         if key in fields:
             raise ValueError(f"{name} has two columns named {key!r}; rename one")
         title = name if len(columns) == 1 else f"column {key!r} of {name}"
-        fields[key] = Field(key, title, _components(title, series))
+        fields[key] = Field(key, title, _components(title, series), zone=_zone(series))
     return Frame(name, list(fields.values()), index)
 
 
 def _level(name: str, key: Hashable, series: Any) -> Field:
     title = f"the index of {name}" if key is None else f"the index {key!r} of {name}"
-    return Field(key, title, _components(title, series), "level", wanted=False)
+    return Field(key, title, _components(title, series), "level", wanted=False, zone=_zone(series))
+
+
+def _zone(series: Any) -> str | None:
+    return getattr(getattr(series, "dtype", None), "time_zone", None)
 
 
 def _components(title: str, series: Any) -> list[Cells]:

@@ -1,5 +1,7 @@
 """The time from one row to the next, in the unit that a person would give it."""
 
+import math
+
 import numpy as np
 
 from .._support.arrays import Array
@@ -35,3 +37,10 @@ def step_of(clock: Clock, times: Array, follows: Array) -> tuple[float, str] | N
             return count, unit
     step, unit = (seconds, "seconds") if seconds >= 1 else (1000 * seconds, "milliseconds")
     return float(f"{step:.6g}"), unit
+
+
+def differ(one: tuple[float, str], other: tuple[float, str]) -> bool:
+    """Whether two steps are known to differ, by more than a clock's jitter."""
+    if one[1] == other[1]:
+        return not math.isclose(one[0], other[0], rel_tol=0.05)
+    return {one[1], other[1]} <= {*_UNITS, "milliseconds"}

@@ -2,11 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .._data.columns import Column
-from .._data.embedding import LaggedColumn, lagged
+from .._data.embedding import LaggedColumn
+from .._support.arrays import Array
 
 
 class LaggedVariable(NamedTuple):
@@ -16,13 +19,16 @@ class LaggedVariable(NamedTuple):
     lag: int
     columns: tuple[Column, ...]
 
+    def at(self, lag: int) -> LaggedVariable:
+        return LaggedVariable(self.name, lag, self.columns)
+
 
 Variables = Sequence[LaggedVariable]
 Candidate = tuple[LaggedVariable, ...]  # lagged variables that are tested together
 
 
 def columns_of(variables: Variables) -> list[LaggedColumn]:
-    return [term for variable in variables for term in lagged(variable.columns, variable.lag)]
+    return [LaggedColumn(column, lag) for _, lag, columns in variables for column in columns]
 
 
 class Evidence(NamedTuple):
@@ -45,8 +51,15 @@ class Conditioned(ABC):
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         """Test each candidate."""
 
+    def screen(self, sources: Variables, lags: Sequence[int], free: Array, level: float) -> Array:
+        """Return a quick log p-value for each source, over its `free[source, lag]`.
+
+        Those at or below `level` need the full test.
+        """
+        return np.full(len(sources), -math.inf)
+
     def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        """Split the candidates, the likeliest first. A search stops at a list that has a parent."""
+        """Split the candidates, which come in order. A search stops at a list with a parent."""
         return [candidates]
 
     def jointly(self, variables: Variables, alpha: float) -> Variables:
@@ -57,12 +70,12 @@ class Conditioned(ABC):
         self,
         sources: Variables,
         lags: Sequence[int],
-        barred: Collection[tuple[Hashable, int]],
-        least: float = -math.inf,
+        free: Array,
+        least: float | None = None,
     ) -> Sequence[Candidate]:
-        """Return the few candidates, among these sources at these lags, that are worth a test.
+        """Return the few candidates, among the `free[source, lag]`, that are worth a test.
 
-        A quick look at them must give `least` nats of evidence.
+        With `least`, a coarse look at them must give so many nats of evidence.
         """
         return ()
 

@@ -13,9 +13,9 @@ from .._model.link import LinkFit
 from .._model.tuning import CLIP, PREDICTED, ROUNDING
 from .._resampling.units import Measured
 from .._support.arrays import Array
+from .features import PARTNERS
 from .kind import CURVES
 from .statistic import joined
-from .survey import PARTNERS
 
 
 def log_p_of_same(groups: Sequence[LinkFit], kind: str) -> float:

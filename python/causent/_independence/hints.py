@@ -1,7 +1,7 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
 import math
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from .base import Candidate, LaggedVariable, Variables, columns_of
 from .lag_prior import LagPrior
 from .scoring import Scorer
 from .statistic import log_chi_square
-from .survey import proposals
+from .survey import Survey
 
-_SHORTLIST = 4
+_SHORTLIST = 2
 
 
 class SearchScorer(Scorer):
@@ -36,22 +36,32 @@ class SearchScorer(Scorer):
     def _has_products(self, candidate: Candidate) -> bool:
         return len(candidate[0].columns) > 1  # `pair` has those of its lags
 
-    def _screen(self, variables: Variables) -> Array:
+    def _quick(self, variables: Variables) -> Array:
         """Return a quick score for each variable, with nothing taken out of its features."""
         fit, best = self.fit, np.zeros(len(variables))
         responses = self._responses.weigh(self._responses.values).T
         for i, variable in enumerate(variables):
             for column in variable.columns:
-                table = fit.recording[column].features[: 1 if fit.linear else None]
+                table = fit.recording[column].features_for(fit.linear)
                 scores = at(table, fit.rows, variable.lag) @ responses
                 best[i] = max(best[i], np.abs(scores).max(initial=0))
         return best
 
+    def screen(self, sources: Variables, lags: Sequence[int], free: Array, level: float) -> Array:
+        if self._idle or level >= 0:
+            return super().screen(sources, lags, free, level)
+        log_p, doubtful = self._survey(sources).log_p(lags, free)
+        covered = np.minimum(np.sum(self._prior.table(sources, lags) * free, axis=1), 1)
+        allowed = self._allowed(log_p, covered)
+        # The level is for the lags that were looked at, so that long ones cost the short no power.
+        likely = doubtful | (self._allowed(log_p, 1.0) <= level)
+        return np.where(likely, np.minimum(allowed, level), allowed)
+
     def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        if self._is_full:
-            return []
-        ranked = sorted(candidates, key=lambda candidate: -self._screen(candidate).max())
-        return [ranked[:_SHORTLIST], ranked[_SHORTLIST:]]
+        return [] if self._is_full else [candidates[:_SHORTLIST], candidates[_SHORTLIST:]]
+
+    def _survey(self, sources: Variables) -> Survey:
+        return Survey(self.fit, self._responses, self._prior, sources)
 
     def jointly(self, variables: Variables, alpha: float) -> Variables:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
@@ -61,7 +71,10 @@ class SearchScorer(Scorer):
         if not free or self._idle:
             return ()
         require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
-        lines = [at(fit.recording[c].features[0], fit.rows, lag) for c, lag in columns_of(free)]
+        lines = [
+            at(fit.recording[c].features_for(fit.linear)[0], fit.rows, lag)
+            for c, lag in columns_of(free)
+        ]
         table, y = self._responses.left(np.array(lines)), self._responses.values[0]
         inverse = np.linalg.inv(table @ table.T + PREDICTED * len(y) * np.eye(len(table)))
         slopes = inverse @ (sums := table @ y)
@@ -78,13 +91,13 @@ class SearchScorer(Scorer):
         self,
         sources: Variables,
         lags: Sequence[int],
-        barred: Collection[tuple[Hashable, int]],
-        least: float = -math.inf,
+        free: Array,
+        least: float | None = None,
     ) -> Sequence[Candidate]:
         if self._idle or self._is_full:
             return ()
-        found = proposals(self.fit, self._responses, self._prior, sources, lags, barred)
-        return [candidate for score, candidate in found[: _SHORTLIST // 2] if score >= least]
+        found = self._survey(sources).proposals(lags, free, _SHORTLIST, least is not None)
+        return [candidate for score, candidate in found if least is None or score >= least]
 
     def pair(self, variables: Variables, alpha: float) -> Variables:
         log_p, pair = self.best_product(variables)
@@ -94,7 +107,7 @@ class SearchScorer(Scorer):
         """Two variables may each hide the other from the test. Then the better fit decides."""
         if not others or self._idle:
             return None
-        own, scores = self._screen(candidate).max(), self._screen(others)
+        own, scores = self._quick(candidate).max(), self._quick(others)
         if scores.max() < own / 2:
             return None
         best = others[int(scores.argmax())]

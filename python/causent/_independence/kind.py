@@ -9,8 +9,8 @@ from .._model.link import LinkFit
 from .._model.projection import Projection
 from .._model.tuning import CLIP, CURVED_SHARE, MARGIN, PREDICTED, ROWS_A_COLUMN, SPREAD_LEAD
 from .._support.arrays import Array
+from .features import PARTNERS
 from .statistic import log_chi_square
-from .survey import PARTNERS
 
 KINDS = "linear", "nonlinear", "spread"
 CURVES = 8  # of a source; finer ones would add more noise than they show
@@ -27,15 +27,14 @@ def kind_of(link: LinkFit) -> str:
     modelled = _Shape(fit.projection, [link.x if labels else lines, *curves], fit.values[fit.means])
     # The spread of a few values follows from their mean, so there a plain mean comes first.
     settled = not fit.continuous and modelled.plain.any()
-    if not settled and modelled.of_squares() > SPREAD_LEAD * modelled.strengths.max():
+    if not settled and modelled.of_squares() > SPREAD_LEAD * max(modelled.strengths.max(), MARGIN):
         return "spread"
-    # A root or ranks bend a straight link, so it is straight if it is on either scale.
-    scales = [modelled]
+    # The data's own units decide, unless heavy tails leave nothing plain there.
+    shape = modelled
     if any(series.scale for series, _ in link.source + fit.target):
-        scales.append(_Shape(link.projection, [link.x, *curves], link.y))
-    best = max(scale.strengths.max() for scale in scales)
-    curved = all(scale.is_curved for scale in scales if 2 * scale.strengths.max() >= best)
-    return "nonlinear" if labels or curved else "linear"
+        recorded = _Shape(link.projection, [link.x, *curves], link.y)
+        shape = recorded if recorded.plain.any() else modelled
+    return "nonlinear" if labels or shape.is_curved else "linear"
 
 
 def _curves_of(link: LinkFit) -> list[Array]:
@@ -44,7 +43,10 @@ def _curves_of(link: LinkFit) -> list[Array]:
     for part in slice(1, 2), slice(2, CURVES):
         groups.append(np.vstack([at(s.features[part], rows, lag) for s, lag in link.source]))
     partners = [(link.without.recording[c], lag) for c, lag in link.without.curved[:PARTNERS]]
-    for pair in [*itertools.combinations(link.source, 2), *itertools.product(link.source, partners)]:
+    for pair in [
+        *itertools.combinations(link.source, 2),
+        *itertools.product(link.source, partners),
+    ]:
         one, other = (at(series.shapes, rows, lag) for series, lag in pair)
         products = (one[:, None] * other).reshape(-1, len(rows))
         groups += [products[:1], products[1:]]
@@ -71,9 +73,8 @@ class _Shape:
     def is_curved(self) -> bool:
         """Whether the curves are plain and no trifle beside the line, or are all that shows."""
         curved = self._excess[1:] @ self.plain[1:]
-        return bool(
-            curved > CURVED_SHARE * (curved + max(self._excess[0], 0)) or self.strengths.argmax()
-        )
+        alone = self.strengths[1:].max() > max(self.strengths[0], 2 * MARGIN)
+        return bool(alone or curved > CURVED_SHARE * (curved + max(self._excess[0], 0)))
 
     def of_squares(self) -> float:
         """Return the strength of the best group in the squares of what all of them leave."""

@@ -43,12 +43,15 @@ class LagPrior:
             learnt[: len(searched)] += share * (counts / total - plain[: len(searched)])
         self._own, self._weights = own, (learnt, plain)
 
-    def at(self, name: Hashable, lags: Iterable[int]) -> Array:
-        weights: Array = self._weights[name == self._own][[self._places[lag] for lag in lags]]
-        return weights
-
     def of(self, variables: Variables) -> Array:
-        return np.concatenate([self.at(v.name, [v.lag]) for v in variables])
+        return np.array(
+            [self._weights[v.name == self._own][self._places[v.lag]] for v in variables]
+        )
+
+    def table(self, sources: Variables, lags: Sequence[int]) -> Array:
+        """Return the weights as `[source, lag]`."""
+        own = np.array([source.name == self._own for source in sources], np.intp)
+        return np.asarray(np.array(self._weights)[:, [self._places[lag] for lag in lags]][own])
 
 
 def count_links(series: Sequence[Series], lags: Sequence[int]) -> Array:

@@ -6,32 +6,41 @@ import numpy as np
 
 from .._model.fit import Fit, at
 from .._model.tuning import STRAIGHT_PRODUCT
+from .._support.arrays import orthonormal
 from .._support.memory import require_memory
 from .base import Variables
 from .lag_prior import LagPrior
 from .responses import Responses
-from .statistic import log_chi_square, orthonormal
+from .statistic import log_chi_square
 
-_MOST_PAIRED = 400  # lagged columns, the shortest lags first; the work grows as their square
+PAIRED = 48  # lagged columns up to which all have waves, and longer lags are tried unasked
+_MOST_PAIRED = 400  # the conditions and the shortest lags first; the work grows as their square
 
 
 def best_product(
     fit: Fit, responses: Responses, variables: Variables, weights: LagPrior, allowance: float
 ) -> tuple[float, Variables]:
     """Return the two whose product tells most, with a weighted Bonferroni bound on its log p."""
-    ordered = sorted(variables, key=lambda variable: variable.lag)
+    given = set(fit.curved)
+    ordered = sorted(variables, key=lambda v: ((v.columns[0], v.lag) not in given, v.lag))
     owners = [(v, column) for v in ordered for column in v.columns][:_MOST_PAIRED]
     if len(owners) < 2:
         return 0.0, ()
     require_memory("the candidates' shapes", len(fit.rows), 3 * len(owners), 4, itemsize=4)
-    tables = [at(fit.recording[column].shapes, fit.rows, v.lag) for v, column in owners]
+    held = np.array([(column, v.lag) in given for v, column in owners])
+    # Among many, only the conditions have waves. The test of each source has its own with those.
+    counts = np.where(held | (len(owners) <= PAIRED + held.sum()), 3, 1).tolist()
+    tables = [
+        at(fit.recording[column].shapes[:count], fit.rows, v.lag)
+        for (v, column), count in zip(owners, counts, strict=True)
+    ]
     owner = np.repeat(np.arange(len(tables)), list(map(len, tables)))
-    held = np.array([(column, v.lag) in fit.curved for v, column in owners])[owner]
-    lags = np.array([v.lag for v, _ in owners])[owner]
+    held, lags = held[owner], np.array([v.lag for v, _ in owners])[owner]
     # Straight factors are the likeliest, and one lag for both is as likely as all other pairs.
-    single = weights.of([v for v, _ in owners])[owner]
-    single *= np.where(np.diff(owner, prepend=-1), STRAIGHT_PRODUCT, 1)
-    prior = single[:, None] * single * np.where(lags[:, None] == lags, len(set(lags)), 1)
+    single = weights.of([v for v, _ in owners]).astype(np.float32)[owner]
+    single[np.diff(owner, prepend=-1) > 0] *= STRAIGHT_PRODUCT
+    prior = single[:, None] * single
+    prior[lags[:, None] == lags] *= len(set(lags))
     prior[(owner[:, None] == owner) | (held[:, None] & held)] = 0
     if not prior.any():
         return 0.0, ()

@@ -15,7 +15,7 @@ from .._data.timeline import Rows, listed
 from .._model.factors import Factors, hidden_share
 from .._model.fit import Fit
 from .._model.link import LinkFit
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.tuning import FACTOR_ERROR, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.arrays import Array
 from .._support.errors import Option, warn
@@ -123,7 +123,7 @@ class NetworkTest(ResidualTest):
         return self._known + self._hidden
 
     def unseen(self, target: Variables, lags: Sequence[int]) -> Variables:
-        return [target[0]._replace(lag=lag) for lag in lags if 0 < lag <= self._order(target)]
+        return [target[0].at(lag) for lag in lags if 0 < lag <= self._order(target)]
 
     def _order(self, target: Variables) -> int:
         orders = [self._recording[column].order for column in target[0].columns]
@@ -152,7 +152,7 @@ class NetworkTest(ResidualTest):
             order = min(order, self._prior.last)  # own lags that are no candidates would hide these
         for one in given:  # a source's many lags seldom need curves, and those would be slow
             counts[one.name] += 1
-            lines += [one] * (counts[one.name] > SHORT_LAG and one != target[0]._replace(lag=1))
+            lines += [one] * (counts[one.name] > SHORT_LAG and one != target[0].at(1))
         given = [one for one in given if one not in lines]
         curved = [
             *columns_of(given[::-1]),

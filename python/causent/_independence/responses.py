@@ -9,8 +9,7 @@ from .._model.autoregression import Autoregressions, recent_means
 from .._model.fit import Fit
 from .._model.noise import Noise
 from .._model.tuning import CLIP, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
-from .._support.arrays import Array
-from .statistic import orthonormal
+from .._support.arrays import Array, orthonormal
 
 
 class Responses:
@@ -52,6 +51,11 @@ class Responses:
             # The estimate of the bias falls short by up to half, for the same reason.
             leaked = [self._projection.leaked(one, *fit.timed) for one in self.values]
             self._corrected = self.values + 2 * len(fit.rows) / self._freedom * np.array(leaked)
+
+    @property
+    def axes(self) -> Array:
+        """The conditions but for their levels, as orthonormal and weighted rows."""
+        return self._projection.axes
 
     def left(self, table: Array) -> Array:
         """Return what the conditions leave of some series, with the rows weighted."""

@@ -17,15 +17,13 @@ from .._model.tuning import (
     MARGIN,
     ORDER_COST,
     PAIRS_SHARE,
-    ROWS_FOR_CURVES,
     SHARED_SHOCKS,
     SHORT_LAG,
     STATE,
-    TESTS,
     UNIT_ROOT,
     WINDOWS,
 )
-from .._support.arrays import Array
+from .._support.arrays import Array, orthonormal
 from .._support.memory import batches, require_memory
 from .base import (
     NO_EVIDENCE,
@@ -35,21 +33,12 @@ from .base import (
     Variables,
     columns_of,
 )
+from .features import FACTORS, multipliers, nested_log_p
 from .lag_prior import LagPrior
 from .products import best_product
 from .responses import Responses
-from .statistic import joined, log_chi_square, orthonormal
-from .survey import PARTNERS, window_ends
-
-_FACTORS = PARTNERS + 1  # and the spread, since a link may act only in the rows that weigh least
-_PARTS = {
-    "line": slice(1),
-    "square": slice(2),
-    "coarse": slice(4),
-    "fine": slice(FEATURES),
-    "times a parent": slice(FEATURES, FEATURES + _FACTORS),
-    "products": slice(FEATURES, None),
-}
+from .statistic import joined, log_chi_square
+from .survey import window_ends
 
 
 class Scorer(Conditioned):
@@ -64,6 +53,7 @@ class Scorer(Conditioned):
         self._prior, self._depth = prior, fit.recording.timeline.depth[fit.rows]
         self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
         self._own, self._responses = own, Responses(fit, own)
+        self._multipliers = multipliers(fit, self._responses.weights)
         self._idle = fit.freedom < 3 or not len(self._responses.values)
 
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
@@ -105,38 +95,31 @@ class Scorer(Conditioned):
         features, of_shape = self._features(terms), self._responses.of_shape
         axes, live = orthonormal(features)
         scores = self._responses.squared_scores(axes)
-        sides = [scores[..., of_shape == shape].sum(axis=2) for shape in (False, True)]
-        counts = [np.count_nonzero(of_shape == shape) for shape in (False, True)]
-        tests = [(_PARTS[name], int(shape)) for name, shape, _ in TESTS]
-        statistics = np.array([sides[shape][:, part].sum(axis=1) for part, shape in tests]).T
-        freedom = np.array([counts[shape] * live[:, part].sum(axis=1) for part, shape in tests]).T
-        weights = np.array([weight for *_, weight in TESTS]) * (freedom > 0)
-        weights[:, 1:] *= min(1, len(self.fit.rows) / ROWS_FOR_CURVES) ** 2
-        weights[[column.labels for column, _ in terms], :3] /= 10  # no label comes first
-        return joined(log_chi_square(statistics, freedom), weights), features[:, 0].copy()
+        labels, rows = np.array([column.labels for column, _ in terms]), len(self.fit.rows)
+        return nested_log_p(scores, live, of_shape, rows, labels), features[:, 0].copy()
 
     def _features(self, terms: Sequence[LaggedColumn]) -> Array:
         """Return each column's features, less the conditions, as (column, feature, row)."""
         fit, rows, left = self.fit, self.fit.rows, self._responses.left
-        partners = [at(fit.recording[c].shapes, rows, lag) for c, lag in fit.curved[:PARTNERS]]
-        factors, weights = [partner[0] for partner in partners], self._responses.weights
-        if weights is not None:
-            factors.append((weights.min() / weights) ** 2)
-        width = FEATURES + (_FACTORS + 4) * bool(factors)
+        factors, waves = self._multipliers
+        width = FEATURES + len(factors) + 2 * len(waves)
         if fit.linear and not any(column.labels for column, _ in terms):
             width = 1
         features = np.zeros((len(terms), width, len(rows)))
         for table, (column, lag) in zip(features, terms, strict=True):
             series = fit.source(column, lag)
             fading = self._fades(series)
-            own = at((series.fading_features if fading else series.features)[:width], rows, lag)
+            own = at(
+                (series.fading_features if fading else series.features_for(fit.linear))[:width],
+                rows,
+                lag,
+            )
             table[: len(own)] = own
             if width > FEATURES:
                 shapes = own[:3] if fading or series.time_terms else at(series.shapes, rows, lag)
-                table[FEATURES : FEATURES + len(factors)] = shapes[0] * factors
-                for partner in partners[:1]:
-                    waves = (shapes[1:, None] * partner[1:]).reshape(-1, len(rows))
-                    table[FEATURES + _FACTORS :][: len(waves)] = waves
+                table[FEATURES : FEATURES + FACTORS] = shapes[0] * factors
+                products = (shapes[1:, None] * waves).reshape(-1, len(rows))
+                table[FEATURES + FACTORS :][: len(products)] = products
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
         for table, (column, lag) in zip(features, terms, strict=True):
             absent = self._depth < lag
@@ -178,17 +161,20 @@ class Scorer(Conditioned):
             )
         if self._whole_past and width == 1:
             log_p = self._with_states(candidates, log_p)
-        log_p = log_p - np.log(covered + (1 - covered) * np.exp(log_p))  # the other lags have p = 1
-        log_p = np.minimum(log_p, 0)
-        if self._allowance:  # the last term keeps the order of those that it takes to zero
-            log_p = -(np.maximum(np.sqrt(-2 * log_p) - self._allowance, 0) ** 2) / 2 + log_p / 1000
-        found = []
+        log_p, found = self._allowed(log_p, covered), []
         for one, p, i, end, table in zip(
             candidates, log_p.tolist(), best, shown, lines, strict=True
         ):
             places = [i, *self._needed(table[: end * width]) // width]
             found.append(Evidence(p, -p, [one[k] for k in dict.fromkeys(places)], share=covered))
         return found
+
+    def _allowed(self, log_p: Array, covered: Array | float) -> Array:
+        """Allow for the lags outside the `covered` share, which have p = 1, and for the drivers."""
+        log_p = np.minimum(log_p - np.log(covered + (1 - covered) * np.exp(log_p) + 1e-300), 0)
+        if self._allowance:  # the last term keeps the order of those that it takes to zero
+            log_p = -(np.maximum(np.sqrt(-2 * log_p) - self._allowance, 0) ** 2) / 2 + log_p / 1000
+        return np.asarray(log_p)
 
     def _needed(self, lines: Array) -> Array:
         """Return the lines of a window that can stand for it; of a short one, all."""

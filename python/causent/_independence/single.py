@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core import Workers
 from .._data.embedding import least_to_test, widened
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._support.arrays import Array
 from .._support.threads import serial_blas
 from ..estimators import Gaussian

@@ -1,22 +1,9 @@
-"""Orthonormal features, and p-values in logs."""
+"""P-values in logs."""
 
 import numpy as np
 import scipy
 
 from .._support.arrays import Array
-
-_EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
-
-
-def orthonormal(features: Array) -> tuple[Array, Array]:
-    """Make each candidate's features orthonormal, in order. Return them, and which are not null."""
-    gram = features @ features.swapaxes(1, 2)
-    ridge = _EXPLAINED * features.shape[2] * np.eye(features.shape[1])
-    whitening = np.linalg.inv(np.linalg.cholesky(gram + ridge))
-    lengths = np.sum((whitening @ gram) * whitening, axis=2)
-    live = lengths > 0.5
-    whitening *= (live / np.sqrt(np.maximum(lengths, 0.5)))[..., None]
-    return whitening @ features, live
 
 
 def log_chi_square(statistic: Array, freedom: Array) -> Array:

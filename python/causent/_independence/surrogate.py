@@ -38,7 +38,7 @@ class SurrogateTest(Test):
         return sample.value(workers)[0], null_values(sample, draw, self._count, workers)
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
-        given = [v for v in dict.fromkeys([*given, target[0]._replace(lag=1)]) if v not in tested]
+        given = [v for v in dict.fromkeys([*given, target[0].at(1)]) if v not in tested]
 
         def score(candidates: Sequence[Candidate]) -> list[Evidence]:
             seed = self._rng.integers(2**63)  # all candidates are reordered alike

@@ -1,100 +1,166 @@
-"""A quick look at many lags at once, which says where the full test is worth its time."""
+"""A quick look at all sources and lags at once, which says where the full test is worth its time.
 
-from collections.abc import Collection, Hashable, Sequence
+Nothing is taken out of the features here but for the line, and the variances are the classical.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from .._model.fit import Fit, at
-from .._model.tuning import MARGIN, ROUNDING, SHORT_LAG
-from .._support.arrays import Array, scattered
+from .._model.bank import INNOVATION, LINE, STATE_ROW
+from .._model.fit import Fit
+from .._model.tuning import MARGIN, ROUNDING, SHORT_LAG, STATE, WINDOWS
+from .._support.arrays import Array
 from .._support.memory import batches
 from .base import Candidate, Variables
+from .features import multipliers, nested_log_p
 from .lag_prior import LagPrior
 from .responses import Responses
+from .statistic import joined, log_chi_square
 
-PARTNERS = 3  # the latest parents, by which a source is multiplied
+_WAVED = 5  # features that stand in for a source's waves, in products and in a look for a warning
+_SHARED = 0.25  # where the conditions leave less of a source's line, only the full test can judge
 
 
-def proposals(
-    fit: Fit,
-    responses: Responses,
-    prior: LagPrior,
-    sources: Variables,
-    lags: Sequence[int],
-    barred: Collection[tuple[Hashable, int]],
-) -> list[tuple[float, Candidate]]:
-    """Score each source's likeliest lag with its neighbours, and window of lags; best first."""
-    found = []
-    for source, scores in zip(sources, _scores(fit, responses, sources, lags), strict=True):
-        weights = prior.at(source.name, lags)
-        free = np.array([(source.name, lag) not in barred for lag in lags])
-        if not free.any():
-            continue
+class Survey:
+    """Some sources against one fit. `free[source, lag]` says which are to be looked at."""
+
+    def __init__(self, fit: Fit, responses: Responses, prior: LagPrior, sources: Variables) -> None:
+        self._fit, self._responses, self._prior, self._sources = fit, responses, prior, sources
+        self._bank = fit.recording.bank(fit.linear)
+        self._columns = self._bank.places(c for source in sources for c in source.columns)
+        self._widths = np.array([len(source.columns) for source in sources])
+        self._firsts = np.cumsum(self._widths) - self._widths
+        self._values = responses.weigh(responses.values / np.sqrt(1 + responses.floors[:, None]))
+
+    def log_p(self, lags: Sequence[int], free: Array) -> tuple[Array, Array]:
+        """Return each source's log p-value over a few lags, and whether that is in doubt."""
+        count, responses, live = len(lags), self._responses, self._bank.live[:, self._columns].T
+        scores = self._scores(slice(None), self._values, lags)
+        explained = self._scores(slice(LINE, LINE + 1), self._axes, lags)[..., 0, :] ** 2
+        kept = np.maximum(1 - explained.sum(axis=2) / len(self._fit.rows), ROUNDING)
+        scores[:, :, LINE] /= np.sqrt(kept)[..., None]
+        scores[:, :, LINE + 1 :] /= np.sqrt(np.maximum(kept, _SHARED))[..., None, None]
+        tables, counted = [scores[:, :, LINE:STATE_ROW] ** 2], [live[:, LINE:STATE_ROW]]
+        for part, factors in zip([1, _WAVED], self._multipliers, strict=True):
+            rows = slice(LINE, LINE + part)
+            if len(factors):
+                products = self._scores(rows, self._products(factors), lags)
+                tables.append(products.reshape(*kept.shape, -1, len(self._values)) ** 2)
+                counted.append((live[:, rows, None] & factors.any(axis=1)).reshape(len(live), -1))
+        table, labels = np.concatenate(tables, axis=2), self._bank.labels[self._columns]
+        singles = nested_log_p(
+            table.reshape(-1, *table.shape[2:]),
+            np.repeat(np.hstack(counted), count, axis=0),
+            responses.of_shape,
+            len(self._fit.rows),
+            np.repeat(labels, count),
+        ).reshape(-1, count)
+
+        weights = np.repeat(self._prior.table(self._sources, lags) * free, self._widths, axis=0)
+        log_p, held = joined(singles, weights), weights > 0
+        means = scores[..., ~responses.of_shape]
+        if count > 1:
+            news, used = means[:, :, INNOVATION] * held[..., None], np.maximum(held.sum(axis=1), 1)
+            statistics = [
+                np.sum(news**2, axis=(1, 2)),
+                np.sum(news.sum(axis=1) ** 2, axis=1) / used,
+            ]
+            freedom = means.shape[-1] * np.array([used, np.ones_like(used)])
+            windows = log_chi_square(np.array(statistics), freedom).T
+            log_p = joined(np.column_stack([log_p, windows]), np.array(WINDOWS))
+        if live.shape[1] > STATE_ROW:
+            has = live[:, STATE_ROW] & held.all(axis=1)
+            state = log_chi_square(
+                np.sum(means[:, 0, STATE_ROW] ** 2, axis=1), has * means.shape[-1]
+            )
+            log_p = joined(np.c_[log_p, state], np.c_[1 - STATE * has, STATE * has])
+        doubtful = np.logical_or.reduceat(np.any(held & (kept < _SHARED), axis=1), self._firsts)
+        return np.minimum.reduceat(log_p, self._firsts), doubtful | (self._widths > 1)
+
+    def proposals(
+        self, lags: Sequence[int], free: Array, count: int, coarse: bool
+    ) -> list[tuple[float, Candidate]]:
+        """Return the best few, with their nats: a lag with its neighbours, or a window of lags.
+
+        A column's innovation stands out even beside its other lags. With `coarse`, only a plain
+        link in the mean shows.
+        """
+        values = self._values[~self._responses.of_shape] if coarse else self._values
+        scores = self._scores(slice(LINE + _WAVED if coarse else STATE_ROW), values, lags)
         evidence = scores**2 / 2 - MARGIN
-        evidence[0, :, :2] += MARGIN  # weak links are mostly straight
-        singles = np.where(free, evidence.max(axis=(0, 2)) + np.log(weights), -np.inf)
-        best = int(singles.argmax())
-        lone = singles[best], slice(max(best - 1, 0), best + 2)
-        for score, part in lone, max(_windows(scores[0, :, 0], weights, free), key=lambda w: w[0]):
-            chosen = np.array(lags)[part][free[part]].tolist()
-            found.append((score, tuple(source._replace(lag=lag) for lag in chosen)))
-    return sorted(found, key=lambda one: -one[0])
+        evidence[:, :, : LINE + 1, 0] += MARGIN  # weak links are mostly straight
+        singles = evidence.max(axis=(2, 3))
+        if not coarse and len(factors := self._multipliers[0]):
+            products = self._scores(slice(LINE + 2), self._values[0] * factors, lags)
+            singles = np.maximum(singles, (products**2).max(axis=(2, 3)) / 2 - MARGIN)
+        weights = self._prior.table(self._sources, lags)
+        singles = np.where(
+            free, np.maximum.reduceat(singles, self._firsts) + np.log(weights), -np.inf
+        )
+        ends = window_ends(len(lags))
+        windows = _windows(scores[self._firsts, :, INNOVATION, 0], weights, ends)
+        windows[np.cumsum(free, axis=1)[:, ends - 1] == 0] = -np.inf
+        best = np.c_[singles.max(axis=1), windows.max(axis=1)]
+        found = []
+        for place in np.argsort(-best, axis=None, kind="stable")[:count].tolist():
+            (i, window), lone = divmod(place, 2), int(singles[place // 2].argmax())
+            part = slice(ends[windows[i].argmax()]) if window else slice(max(lone - 1, 0), lone + 2)
+            if chosen := np.array(lags)[part][free[i, part]].tolist():
+                candidate = tuple(self._sources[i].at(lag) for lag in chosen)
+                found.append((float(best[i, window]), candidate))
+        return found
+
+    @cached_property
+    def _multipliers(self) -> tuple[Array, Array]:
+        return multipliers(self._fit, self._responses.weights)
+
+    @cached_property
+    def _axes(self) -> Array:
+        """The conditions, each with a mean square of 1."""
+        return np.asarray(
+            self._responses.weigh(self._responses.axes) * math.sqrt(len(self._fit.rows))
+        )
+
+    def _products(self, factors: Array) -> Array:
+        return np.reshape(factors[:, None] * self._values, (-1, len(self._fit.rows)))
+
+    def _scores(self, rows: slice, values: Array, lags: Sequence[int]) -> Array:
+        """Return normal scores as (column, lag, row of the bank, row of `values`)."""
+        timeline, table = self._fit.recording.timeline, self._bank.table[rows]
+        length, reach = timeline.length, np.array(lags)
+        # The responses are moved, and not the sources, which are many more.
+        padded, depth = np.zeros((len(values), length + lags[-1]), np.float32), timeline.depth
+        padded[:, self._fit.rows] = values
+        ahead = np.lib.stride_tricks.sliding_window_view(padded, length, axis=-1)
+        size, flat = len(values) * len(lags), table.reshape(-1, length)
+        sums, energies = np.zeros((len(flat), size)), np.zeros(size)
+        for part in batches(length, 16 * size):
+            moved = ahead[:, reach, part]
+            if len(timeline.starts) > 1 or timeline.steps is not None:
+                later = np.minimum(np.arange(part.start, part.stop) + reach[:, None], length - 1)
+                moved *= depth[later] >= reach[:, None]
+            moved = moved.reshape(size, part.stop - part.start)
+            energies += np.einsum("ij,ij->i", moved, moved)
+            sums += flat[:, part] @ moved.T
+        scores = (sums / np.sqrt(energies + ROUNDING)).reshape(
+            *table.shape[:2], len(values), len(lags)
+        )
+        return scores[:, self._columns].transpose(1, 3, 0, 2)
 
 
 def window_ends(count: int) -> Array:
     """Return the numbers of first lags that are tested together: each twice the last, and all."""
-    return np.unique(np.minimum(SHORT_LAG << np.arange(count.bit_length()), count))
+    return np.array(sorted({min(SHORT_LAG << i, count) for i in range(count.bit_length())}))
 
 
-def _windows(scores: Array, weights: Array, free: Array) -> list[tuple[float, slice]]:
+def _windows(scores: Array, weights: Array, ends: Array) -> Array:
     """Score the sum of each window, and the sum of its squares, by Chernoff's bound."""
-    ends = window_ends(len(scores))
-    mean = np.maximum(np.cumsum(scores**2)[ends - 1] / ends, 1)
-    evidence = np.maximum(np.cumsum(scores)[ends - 1] ** 2 / ends, ends * (mean - 1 - np.log(mean)))
-    evidence = evidence / 2 + np.log(np.diff(np.cumsum(weights)[ends - 1], prepend=0)) - MARGIN
-    return [
-        (e if free[:end].any() else -np.inf, slice(end))
-        for e, end in zip(evidence, ends, strict=True)
-    ]
-
-
-def _scores(fit: Fit, responses: Responses, sources: Variables, lags: Sequence[int]) -> list[Array]:
-    """Return each source's correlations, as normal scores, by (response, lag, feature).
-
-    A column's first feature is its innovation, which stands out even beside its other lags.
-    """
-    timeline, values = fit.recording.timeline, responses.weigh(responses.values)
-    if not fit.linear:
-        partners = [
-            at(fit.recording[c].shapes[0], fit.rows, lag) for c, lag in fit.curved[:PARTNERS]
-        ]
-        values = np.vstack([values, *(values[0] * partner for partner in partners)])
-    # The responses are moved, and not the sources, which are many more.
-    padded = np.zeros((len(values), timeline.length + lags[-1]))
-    padded[:, fit.rows] = values
-    depth = scattered(timeline.depth, np.arange(timeline.length), padded.shape[1])
-    ahead, depths = (
-        np.lib.stride_tricks.sliding_window_view(one, timeline.length, axis=-1)
-        for one in (padded, depth)
+    sums, squares, shares = (
+        np.cumsum(one, axis=1)[:, ends - 1] for one in (scores, scores**2, weights)
     )
-    series = [fit.recording[column] for source in sources for column in source.columns]
-    tables = [s.features[: 1 if fit.linear and not s.column.labels else None] for s in series]
-    size, reach = len(values) * len(lags), np.array(lags)
-    sums, energies = [np.zeros((1 + len(table), size)) for table in tables], np.zeros(size)
-    for part in batches(timeline.length, 8 * size):
-        moved = ahead[:, reach, part]
-        if len(timeline.starts) > 1 or timeline.steps is not None:
-            moved *= depths[reach, part] >= reach[:, None]
-        moved = moved.reshape(size, -1)
-        energies += np.einsum("ij,ij->i", moved, moved)
-        for total, one, table in zip(sums, series, tables, strict=True):
-            total[0] += moved @ one.innovations[part]
-            total[1:] += table[:, part] @ moved.T
-    columns = iter(
-        total / np.sqrt(np.outer(one.energies[: len(total)], energies) + ROUNDING)
-        for total, one in zip(sums, series, strict=True)
-    )
-    return [
-        np.vstack([next(columns) for _ in source.columns]).T.reshape(len(values), len(lags), -1)
-        for source in sources
-    ]
+    mean = np.maximum(squares / ends, 1)
+    evidence = np.maximum(sums**2 / ends, ends * (mean - 1 - np.log(mean)))
+    return np.asarray(evidence / 2 + np.log(np.diff(shares, prepend=0)) - MARGIN)

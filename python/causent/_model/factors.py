@@ -13,7 +13,8 @@ from .._support.arrays import unit
 from .._support.memory import require_memory
 from .fit import Fit, at
 from .projection import Projection
-from .series import Recording, Series
+from .recording import Recording
+from .series import Series
 from .tuning import CLIP, LEAST_SHARING, MARGIN, PREDICTED, ROWS_A_COLUMN
 
 _MOST = 5
@@ -87,4 +88,4 @@ def hidden_share(
 
 def _correlation(series: Series, lag: int, fit: Fit) -> float:
     total = at(series.innovations, fit.rows, lag) @ fit.residuals[0]
-    return float(total / math.sqrt(series.energies[0] + PREDICTED))
+    return float(total / math.sqrt(series.innovations @ series.innovations + PREDICTED))

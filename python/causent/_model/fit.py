@@ -11,7 +11,8 @@ from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .projection import Levels
-from .series import Recording, Series
+from .recording import Recording
+from .series import Series
 from .time_terms import TimeTerms
 from .tuning import (
     CLIP,

@@ -77,7 +77,7 @@ class LinkFit:
         value, influence, weights = 0.0, np.zeros(len(x)), []
         for factor, projection in self._projections:
             z, residual = projection.left(np.array([x, y]))
-            if not z @ z > PREDICTED * len(z) * x.var() > 0:
+            if not np.ptp(x) or z @ z <= PREDICTED * len(z) * x.var():
                 return None
             slope = z @ residual / (z @ z)
             fitted = math.sqrt(len(z) / max(len(z) - len(projection.axes) - 1, 1))

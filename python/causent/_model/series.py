@@ -1,8 +1,8 @@
 """Each column as the model sees it: tamed, with its time terms, its own order and its features."""
 
 import copy
-from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
@@ -28,9 +28,11 @@ from .tuning import (
     ROOT_ERROR,
     ROUNDING,
     ROWS_A_COLUMN,
-    SHORT_LAG,
     UNIT_ROOT,
 )
+
+if TYPE_CHECKING:
+    from .recording import Recording
 
 
 class Series:
@@ -205,11 +207,9 @@ class Series:
         """Its curves, less its time terms."""
         return self._without_time(self.curves)
 
-    @cached_property
-    def energies(self) -> Array:
-        """The mean squares of its innovations, and then of each feature."""
-        tables = self.innovations[None], self.features
-        return np.concatenate([np.einsum("ij,ij->i", one, one) / len(self.rows) for one in tables])
+    def features_for(self, linear: bool) -> Array:
+        """Return its features. A linear test needs only the first, unless they are flags."""
+        return self.anomaly[None] if linear and not self.column.labels else self.features
 
     @cached_property
     def wanders(self) -> bool:
@@ -261,42 +261,3 @@ class Series:
 
     def _filled(self, table: Array) -> Array:
         return scattered(table, self.rows, len(self.present))
-
-
-class Recording:
-    """The series of one call, each made when it is first needed. Lags reach `span` rows.
-
-    Unless `timed`, no series has time terms.
-    """
-
-    def __init__(
-        self, columns: Sequence[Column], timeline: Timeline, span: int, timed: bool = True
-    ) -> None:
-        self.timed = timed
-        self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
-        self._series: dict[Column, Series] = {}
-
-    def __getitem__(self, column: Column) -> Series:
-        if column not in self._series:
-            self._series.setdefault(column, Series(column, self.timeline, self))
-        return self._series[column]
-
-    def __contains__(self, column: Column) -> bool:
-        """Whether a column was recorded, and is no estimate of a hidden driver."""
-        return column in self._columns
-
-    def derived(self, values: Array) -> Series:
-        """Return the series of some values that were not recorded, and have no time axis."""
-        column = Column("a derived series", values, (values.min(), values.max()))
-        return Series(column, Timeline(len(values), np.zeros(1, np.intp)), self)
-
-    @cached_property
-    def switches(self) -> Array:
-        """The recent pasts of the series that switch at times of their own."""
-        found = [s for s in map(self.__getitem__, self._columns) if s.switches]
-        lags = range(1, min(self._span, SHORT_LAG) + 1)
-        pasts = [
-            np.roll(s.curves[:3], lag, 1) for s in found if not s.own_time_terms for lag in lags
-        ]
-        length = self.timeline.length
-        return np.vstack([np.empty((0, length)), *pasts])[: length // ROWS_A_COLUMN // 2]

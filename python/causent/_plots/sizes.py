@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from .._results.answers import Comparison, Track
 from .._support.arrays import Array
 from .._support.checks import choice, flag
+from .._support.errors import InputError, Option
 from .style import COLOURS, INK, PALE, VERBATIM, axes, key
 
 Rows = Sequence[dict[str, Any]]
@@ -20,7 +21,7 @@ MOST_COMPARED = 40  # links; those that differ most plainly
 
 def draw_comparison(result: Comparison, ax: Axes | None, show: str, self_links: bool) -> Axes:
     """Draw `result`. See `Comparison.plot`."""
-    label, links = _label(show, result.unit), _by_link(result.rows, self_links)
+    label, links = _label(show, result), _by_link(result.rows, self_links)
     plainest = sorted(links, key=lambda name: np.nan_to_num(links[name][0]["p_value"], nan=1))
     names = [name for name in links if name in plainest[:MOST_COMPARED]]
     groups = [row["group"] for row in next(iter(links.values()), [])]
@@ -50,7 +51,7 @@ def draw_comparison(result: Comparison, ax: Axes | None, show: str, self_links: 
 
 def draw_track(result: Track, ax: Axes | None, show: str, self_links: bool) -> Axes:
     """Draw `result`. See `Track.plot`."""
-    label, links = _label(show, result.unit), _by_link(result.rows, self_links)
+    label, links = _label(show, result), _by_link(result.rows, self_links)
     ax, keys = axes(ax, 7, 3.2), []
     tables = {name: _ends(rows, show) for name, rows in links.items()}
     ranked = sorted(links, key=lambda name: -np.ptp(np.nan_to_num(tables[name][0])))
@@ -58,6 +59,8 @@ def draw_track(result: Track, ax: Axes | None, show: str, self_links: bool) -> A
         times, (middle, low, high) = _times(links[name]), tables[name]
         if place < len(COLOURS):
             ax.fill_between(times, low, high, color=COLOURS[place], alpha=0.18, linewidth=0)
+            if len(times) == 1:
+                ax.vlines(times, low, high, color=COLOURS[place])
             marker = "o" if len(times) < 30 else ""
             (line,) = ax.plot(times, middle, color=COLOURS[place], marker=marker, markersize=3)
             keys.append((line, name))
@@ -75,9 +78,14 @@ def draw_track(result: Track, ax: Axes | None, show: str, self_links: bool) -> A
     return ax
 
 
-def _label(show: str, unit: str) -> str:
-    choice("show", show, ["value", "effect"])
-    return f"causation entropy ({unit})" if show == "value" else "effect of a unit of the source"
+def _label(show: str, result: Comparison | Track) -> str:
+    if choice("show", show, ["value", "effect"]) == "value":
+        return f"causation entropy ({result.unit})"
+    if result.rows and np.isnan(_ends(result.rows, show)).all():
+        raise InputError(
+            "links of labels and vectors have no effect; pass ", Option("show", "value")
+        )
+    return "effect of a unit of the source"
 
 
 def _by_link(rows: Rows, self_links: bool) -> dict[str, list[dict[str, Any]]]:

@@ -47,7 +47,7 @@ class Measured(NamedTuple):
 
     @property
     def error(self) -> float:
-        return math.sqrt(self.parts @ self.parts)
+        return math.hypot(*self.parts)
 
     def interval(self) -> Interval:
         return around(self.value, self.error, self.freedom)
@@ -66,8 +66,8 @@ class Measured(NamedTuple):
         """Welch's test that both estimate one number. A trial that is in both counts once."""
         names, codes = np.unique(np.r_[self.units, other.units], return_inverse=True)
         parts = np.bincount(codes, np.r_[self.parts, -other.parts])
-        variances = np.array([self.error, other.error]) ** 2 + np.finfo(float).tiny
-        shares = variances / variances.sum()
+        errors = np.array([self.error, other.error]) + np.finfo(float).tiny
+        shares = (errors / math.hypot(*errors)) ** 2
         freedom = min(1 / np.sum(shares**2 / [self.freedom, other.freedom]), len(names) - 1)
         # Exact fits differ by their rounding alone.
         error = math.hypot(*parts, 1e-6 * self.value, 1e-6 * other.value) or 1

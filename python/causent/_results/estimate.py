@@ -9,7 +9,7 @@ from .._core import Workers
 from .._data.timeline import listed
 from .._independence.residual import warn_of_short_trials, warn_of_time_alone
 from .._independence.single import METHODS, run_test
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._resampling.halves import by_halves
 from .._resampling.units import Interval
 from .._support.arrays import Array
@@ -87,7 +87,8 @@ class Estimate:
     def interval(self, confidence_level: float = 0.95, rng: Any = None) -> Interval:
         """An error bar for the value, from its spread over halves of the trials or of the record.
 
-        It allows for the bias of counts, but not for that of `KSG`.
+        It always holds the value. It allows for the bias of counts while most states have several
+        rows, but not for that of `KSG`.
         """
         if not 0 < real("confidence_level", confidence_level) < 1:
             raise ValueError(f"confidence_level must lie between 0 and 1, not {confidence_level}")

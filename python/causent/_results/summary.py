@@ -101,7 +101,9 @@ def _methods(network: Network) -> Iterator[str]:
     if settings["cond"]:
         yield "Every test was conditioned on known drivers."
     for option, verb in ("require", "kept whatever the test said"), ("forbid", "excluded"):
-        if links := [f"{link[0]} to {link[1]}" for link in settings[option]]:
+        if links := [
+            " at lag ".join([f"{s} to {t}", *map(str, lag)]) for s, t, *lag in settings[option]
+        ]:
             yield f"Links from {_listed(links)} were {verb}."
     if settings["scales"]:
         yield f"The model took the {_by_what(settings['scales'], '{} of {}')}."
@@ -138,7 +140,9 @@ def _test(settings: Mapping[str, Any]) -> str:
 
 def _notes(network: Network) -> Iterator[str]:
     trials = (network.settings or {}).get("n_trials", 1) >= MANY_TRIALS
-    yield "A value is the link's causation entropy, given the target's other parents."
+    by_tests = (network.settings or {}).get("threshold") is None
+    given = "the target's other parents" if by_tests else "the parents that were chosen before it"
+    yield f"A value is the link's causation entropy, given {given}."
     if any(link.interval for link in network.links):
         yield "An effect is the target's mean change for a unit of the source."
         yield f"In brackets are 95% intervals over {'trials' if trials else 'blocks of rows'},"

@@ -63,6 +63,8 @@ def _notes_on(network: Network, same_time: str) -> list[str]:
         notes.append("* The data do not settle this link's direction.")
     if limit := settings.get("lag_limit"):
         notes.append(f"Lags: up to {settings['max_lag']}, chosen from 1 to {limit}.")
+    if network.links and (step := time_step(network))[0] != 1:
+        notes.append("A lag of 1 is {:g} {}.".format(*step))
     if network.shared and not settings.get("same_time"):
         pairs = [f"{a} and {b}" for a, b in network.shared[:3]]
         more = len(network.shared) - len(pairs)
@@ -122,15 +124,20 @@ def rows_as_text(title: str, columns: Sequence[str], rows: Sequence[Mapping[str,
 
 
 def _shown(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> list[list[str]]:
-    """Names, groups and times are shown whole, and measured numbers to three or four digits."""
+    """Names and groups are shown whole, and a response with the digits that tell its rows apart."""
+    specs = dict.fromkeys(["value", "low", "high", "score", "share"], "z.3f")
+    specs |= dict.fromkeys(["effect", "effect_low", "effect_high", "spread"], ".3g")
+    specs |= {"time": ".10g", "p_value": ".2g", "q_value": ".2g"}
+    for group in [["x"], ["mean", "low", "high"]] if "mean" in columns else []:
+        numbers = [cell for row in rows for c in group if isinstance(cell := row[c], float)]
+        size = max(map(abs, numbers), default=0)
+        digits = math.log10(size / (max(numbers) - min(numbers) or size)) if size else 0
+        specs |= dict.fromkeys(group, f".{4 + max(round(digits), 0)}g")
 
     def shown(column: str, cell: object) -> str:
-        if not isinstance(cell, float) or column in ("source", "target", "group"):
+        if not isinstance(cell, float) or column not in specs:
             return str(cell)
-        spec = {"time": ".10g", "x": ".4g", "p_value": ".2g", "q_value": ".2g"}.get(column, "z.3f")
-        if column.startswith("effect") or "mean" in columns:
-            spec = ".4g" if "mean" in columns else ".3g"
-        return "-" if math.isnan(cell) else format(cell, spec)
+        return "-" if math.isnan(cell) else format(cell, specs[column])
 
     return [[shown(column, row[column]) for column in columns] for row in rows]
 

@@ -1,23 +1,24 @@
 """What to search: the targets, and what may or must explain each."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
+
+import numpy as np
 
 from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
 from .._independence.base import LaggedVariable, columns_of
+from .._independence.products import PAIRED
 from .._model.tuning import ROWS_A_COLUMN
+from .._support.arrays import Array
 from .._support.checks import whole
 from .._support.errors import InputError, Option, warn
 from ..estimators.sample import Encoded
 from .lags import Lags, affordable
 
 Links = set[tuple[Hashable, Hashable, int]]
-
-
-_PAIRED = 48  # lagged columns up to which longer lags are tried together, unasked
 
 
 @dataclass(frozen=True)
@@ -43,21 +44,34 @@ class Problem:
     @property
     def own_lag(self) -> LaggedVariable:
         """The target's lag 1: always conditioned on, and reported only if it earns that."""
-        return self.target._replace(lag=1)
+        return self.target.at(1)
 
     def at(self, lags: Iterable[int]) -> list[LaggedVariable]:
         """Return the candidates at some lags."""
         return [
-            source._replace(lag=lag)
+            source.at(lag)
             for lag in lags
             for source in self.sources
             if (source.name, lag) not in self.barred
         ]
 
+    def free(self, lags: Sequence[int]) -> Array:
+        """Return `[source, lag]`: whether it is not barred."""
+        table = np.ones((len(self.sources), len(lags)), bool)
+        places, columns = self.places, {lag: i for i, lag in enumerate(lags)}
+        for name, lag in self.barred:
+            if name in places and lag in columns:
+                table[places[name], columns[lag]] = False
+        return table
+
+    @cached_property
+    def places(self) -> dict[Hashable, int]:
+        return {source.name: place for place, source in enumerate(self.sources)}
+
     @property
     def together(self) -> list[LaggedVariable]:
         """The candidates that are also tried all at once, and in pairs."""
-        count = max(_PAIRED // len(columns_of(self.sources)), len(self.lags.near))
+        count = max(PAIRED // len(columns_of(self.sources)), len(self.lags.near))
         return self.at(self.lags.every[: count if self.lags.auto else None])
 
 
@@ -77,19 +91,19 @@ def problems_for(
         given = given[
             : min(len(lags.near) + 1, affordable(encoded.timeline, 1 / 20) + 1, max(room, 2))
         ]
-    known = columns_of([driver._replace(lag=lag) for driver in drivers for lag in given])
+    known = columns_of([driver.at(lag) for driver in drivers for lag in given])
     rows_with = cache(lambda depth: encoded.timeline.rows([depth + encoded.estimator.lookback]))
     problems, shortfalls, sources = [], [], variables + drivers
     for target in targets:
         fixed = [
-            source._replace(lag=lag)
+            source.at(lag)
             for lag in sorted({lag for _, name, lag in required if name == target.name})
             for source in variables
             if (source.name, target.name, lag) in required
         ]
         barred = {(s, lag) for s, name, lag in required | forbidden if name == target.name}
         barred |= {(target.name, 0), *((d.name, lag) for d in drivers for lag in given)}
-        terms = columns_of([target, target._replace(lag=1), *fixed]) + known
+        terms = columns_of([target, target.at(1), *fixed]) + known
         rows = rows_with(max(lags.depth, *(lag for _, lag in terms)))
         usable = len(complete(terms, rows))
         least = max(least_to_search(len(terms)), encoded.estimator.least_rows(len(terms) + 1))

@@ -16,7 +16,7 @@ from .._model.autoregression import recent_means
 from .._model.fit import at
 from .._model.noise import log_linear
 from .._model.projection import Projection
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.subsets import best_subset, negentropy
 from .._model.time_terms import TimeTerms
 from .._model.tuning import (

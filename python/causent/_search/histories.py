@@ -11,7 +11,7 @@ from .._independence.base import LaggedVariable
 from .._independence.lag_prior import LagPrior
 from .._independence.residual import NetworkTest
 from .._model.factors import Factors
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.tuning import MOST_OWN_LAGS, PREDICTED, SHORT_LAG, UNFORESEEN
 from .candidates import Problem
 from .lags import Lags, reach
@@ -72,7 +72,7 @@ def chosen(
     lags = sorted(parent.lag for parent in selection.parents) or [first]
     if past.first is None:
         span = ((past.length or MOST_OWN_LAGS) - 1) * past.step
-        best = min(lags, key=lambda lag: selection.log_p.get(one._replace(lag=lag), 0))
+        best = min(lags, key=lambda lag: selection.log_p.get(one.at(lag), 0))
         first = min(lag for lag in lags if lag >= best - span and (best - lag) % past.step == 0)
         lags = [lag for lag in lags if lag <= first + span]
     length = past.length or math.ceil((lags[-1] - first) / past.step) + 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from .._model.series import Recording
+from .._model.recording import Recording
 from .._model.tuning import ROWS_A_COLUMN, SAME_TIME_SHARE, SLACK
 from .._support.arrays import Array
 from .equations import Equations, Node

@@ -1,14 +1,19 @@
 """The selection of one target's parents, by any test (Sun and Bollt 2014; Sun et al. 2015)."""
 
 import math
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+
+import numpy as np
 
 from .._independence.base import Candidate, Conditioned, Evidence, LaggedVariable, Test, Variables
 from .._model.tuning import OWN_SHARE, PAIRS_SHARE
+from .._support.arrays import Array
 from .._support.limits import LEAST_ALPHA
 from .candidates import Driver, Problem
 
 _OVERWHELMING = 4  # times the level, in logs: dropping a parent that tells nothing cannot undo that
+# A quick look passes about so many unlinked sources on to the full test, or this share of many.
+_NULLS_TESTED, _LEAST_LEVEL = 3, 0.005
 
 
 class Selection:
@@ -22,17 +27,17 @@ class Selection:
         self._target, self._own = [problem.target], problem.target.name
         self._free: dict[LaggedVariable, None] = {}
         self._candidates: list[Candidate] = []
-        self._admit(problem.at(problem.lags.near))
-        searched = {variable.name for variable in [*self._free, *problem.required]}
-        unsearched = [
-            (source,)
-            for source in problem.sources
-            if source.name not in searched
-            and any((source.name, lag) not in problem.barred for lag in problem.lags.every)
-        ]
-        self._all_shares = sum(map(self._share, self._candidates + unsearched))
+        self._admitted: set[Hashable] = set()
+        self._open = problem.free(problem.lags.every)
+        self._screened = np.full(len(problem.sources), np.nan)  # the quick log p-values
+        searched = self._open.any(axis=1)
+        searched[[problem.places[variable.name] for variable in problem.required]] = True
+        self._count, own = int(searched.sum()), problem.places.get(self._own)
+        self._all_shares = self._count - (1 - OWN_SHARE) * (own is not None and searched[own])
+        self._admit([*problem.required, *[problem.own_lag][: own is not None]], only_near=True)
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
         self._scored_with: set[LaggedVariable] = set()  # the parents behind `evidence`
+        self._worth: list[Candidate] = []  # of a full test, given those
         self.parents = list(problem.required)
         self.evidence: dict[Candidate, Evidence] = {}  # each given the parents but itself
         self.log_p: dict[LaggedVariable, float] = {}  # of each parent, adjusted
@@ -52,9 +57,56 @@ class Selection:
                 self.evidence |= self._prune(list(found), self._among)[1]
         return self
 
-    def _admit(self, variables: Variables) -> None:
-        """Make some more variables candidates."""
-        self._free |= dict.fromkeys(v for v in variables if v not in self._problem.required)
+    def log_p_by_source(self) -> dict[Hashable, float]:
+        """Return that of each source's whole past. Lags tested apart get Bonferroni's bound."""
+        tested: dict[Hashable, list[float]] = {}
+        for candidate, evidence in self.evidence.items():
+            tested.setdefault(candidate[0].name, []).append(evidence.log_p)
+        found = dict(zip(self._problem.places, self._screened.tolist(), strict=True))
+        return found | {n: min(min(p) + math.log(len(p)), 0) for n, p in tested.items()}
+
+    def _likely(self, fitted: Conditioned) -> list[Candidate]:
+        """Return the candidates that a quick look leaves worth a test, the likeliest first."""
+        problem, near = self._problem, self._problem.lags.near
+        free = self._unheld(self.parents)[:, : len(near)]
+        level = math.log(max(_NULLS_TESTED / max(self._count, 1), _LEAST_LEVEL))
+        log_p = np.where(
+            free.any(axis=1), fitted.screen(problem.sources, near, free, level), np.nan
+        )
+        likely = {
+            problem.sources[i].name: log_p[i] for i in np.flatnonzero(log_p <= level).tolist()
+        }
+        self._screened = np.where(log_p <= level, np.nan, log_p)
+        self._admit([problem.sources[problem.places[name]] for name in likely], only_near=True)
+        chosen = [
+            c
+            for c in self._candidates
+            if c[0].name in likely or c[0].name == self._own or c[-1].lag > near[-1]
+        ]
+        return sorted(chosen, key=lambda candidate: likely.get(candidate[0].name, level))
+
+    def _unheld(self, variables: Iterable[LaggedVariable]) -> Array:
+        """Return `[source, lag]`: whether it is neither barred nor among the variables."""
+        free, every = self._open.copy(), self._problem.lags.every
+        for variable in (variable for variable in variables if variable.lag in every):
+            free[self._problem.places[variable.name], every.index(variable.lag)] = False
+        return free
+
+    def _admit(self, variables: Variables, *, only_near: bool = False) -> None:
+        """Make some more variables candidates, and their sources at the near lags."""
+        problem = self._problem
+        new = {v.name: v for v in variables if v.name not in self._admitted}
+        if only_near and not new:
+            return
+        self._admitted |= set(new)
+        near = [
+            source.at(lag)
+            for lag in problem.lags.near
+            for source in new.values()
+            if (source.name, lag) not in problem.barred
+        ]
+        more = near if only_near else [*near, *variables]
+        self._free |= dict.fromkeys(v for v in more if v not in problem.required)
         groups: dict[Hashable, list[LaggedVariable]] = {}
         for one in sorted([*self._free, *self._problem.required], key=lambda one: one.lag):
             groups.setdefault(one.name if self._test.by_source else one, []).append(one)
@@ -75,9 +127,10 @@ class Selection:
         problem = self._problem
         if problem.lags.near == problem.lags.every:
             return ()
-        barred = problem.barred | {(v.name, v.lag) for v in self._free}
-        proposed = fitted.further(problem.sources, problem.lags.every, barred)
-        for candidate in proposed:
+        free = self._unheld(self._free)
+        free[:, : len(problem.lags.near)] = False
+        for candidate in fitted.further(problem.sources, problem.lags.every, free):
+            self._admit(candidate, only_near=True)
             # A window is tested whole, with the lags that were candidates already.
             known = [v for v in self._free if v.name == candidate[0].name and v not in self.parents]
             whole = tuple(sorted([*known, *candidate], key=lambda one: one.lag))
@@ -89,17 +142,16 @@ class Selection:
 
     def _forward(self) -> None:
         test, problem, parents = self._test, self._problem, self.parents
-        alpha, among = math.exp(self._log_alpha), len(self._candidates)
+        alpha, among = math.exp(self._log_alpha), self._count
         loose = alpha * min(test.slack, max(among, 1))
         together = problem.together
         others = [v for v in together if v.name != self._own]
         parents += test.condition(self._target, parents).jointly(others, loose)
         self._admit(parents)
         while True:
-            left = [
-                c for one in self._candidates if (c := tuple(v for v in one if v not in parents))
-            ]
             fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
+            likely = self._likely(fitted)
+            left = [c for one in likely if (c := tuple(v for v in one if v not in parents))]
             self.evidence = {}
             for some in fitted.shortlists(left) if left else ():
                 self.evidence |= zip(some, fitted.score(some), strict=True)
@@ -114,7 +166,7 @@ class Selection:
                 self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
                 found = [variable for variable in dict.fromkeys(pair) if variable not in parents]
             if not found:
-                self._scored_with = set(parents)
+                self._scored_with, self._worth = set(parents), likely
                 return
             parents += found
 
@@ -130,14 +182,18 @@ class Selection:
                 continue
             if self._scored_with | always != set(self.parents) | always:
                 self._scored_with, self.evidence = set(self.parents), {}
+                self._worth = self._likely(self._test.condition(self._target, self.parents))
             self.evidence = {c: self.evidence[c] for c in self._candidates if c in self.evidence}
             self.evidence |= tested
-            if rest := [c for c in self._candidates if c not in self.evidence]:
+            names = {c[0].name for c in [*self._worth, *held]}
+            if rest := [
+                c for c in self._candidates if c not in self.evidence and c[0].name in names
+            ]:
                 scores = self._test.condition(self._target, self.parents).score(rest)
                 self.evidence |= zip(rest, scores, strict=True)
             passing = [
                 c
-                for c in self._candidates
+                for c in self.evidence
                 if c not in found
                 and c not in recalled
                 and self._test.adjusted(self.evidence[c], self._among(c, found)) <= self._log_alpha
@@ -158,7 +214,7 @@ class Selection:
         def is_one_of_several(lag: Candidate) -> bool:
             return sum(parent.name == lag[0].name for parent in self.parents) > 1
 
-        among = max(len(self._candidates), 1)
+        among = max(self._count, 1)
         lags_held = [(v,) for c in found if len(c) > 1 for v in c if v in self.parents]
         doubtful = list(filter(is_one_of_several, lags_held))
         for lag, evidence in self._prune(doubtful, lambda *_: among, is_one_of_several)[0].items():
@@ -252,7 +308,8 @@ def plainly_beyond(test: Test, problem: Problem, parents: Variables) -> Variable
     if not sources:
         return ()
     fitted, level = test.condition([problem.target], parents), math.log(LEAST_ALPHA)
-    for evidence in fitted.score(fitted.further(sources, problem.lags.beyond, (), -level / 2)):
+    free = np.ones((len(sources), len(problem.lags.beyond)), bool)
+    for evidence in fitted.score(fitted.further(sources, problem.lags.beyond, free, -level / 2)):
         if test.adjusted(evidence, len(sources)) <= level:
             return evidence.lags[:1]
     return ()

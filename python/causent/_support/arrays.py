@@ -9,6 +9,8 @@ from .. import _core
 
 Array = NDArray[Any]
 
+_EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
+
 
 def unit(table: Array) -> Array:
     """Z-score each column, passing over NaN."""
@@ -28,3 +30,14 @@ def scattered(values: Array, rows: Array, length: int) -> Array:
     full = np.zeros((*values.shape[:-1], length), values.dtype)
     full[..., rows] = values
     return full
+
+
+def orthonormal(features: Array) -> tuple[Array, Array]:
+    """Make each candidate's features orthonormal, in order. Return them, and which are not null."""
+    gram = features @ features.swapaxes(1, 2)
+    ridge = _EXPLAINED * features.shape[2] * np.eye(features.shape[1])
+    whitening = np.linalg.inv(np.linalg.cholesky(gram + ridge))
+    lengths = np.sum((whitening @ gram) * whitening, axis=2)
+    live = lengths > 0.5
+    whitening *= (live / np.sqrt(np.maximum(lengths, 0.5)))[..., None]
+    return whitening @ features, live

@@ -61,7 +61,7 @@ def _spelled(part: Part, args: Namespace) -> str:
     """Return a part of a message in the command line's terms: flags, and the file's lines."""
     if isinstance(part, Option):
         value = "" if part.value in (None, ...) else f" {part.value}"
-        return _SPELLINGS.get(part.name, flag(part.name)) + value
+        return _SPELLINGS.get(part.name, part.name if " " in part.name else flag(part.name)) + value
     if isinstance(part, Row) and args.lines is not None:
         return f"line {args.lines[part.number]}"
     return str(part)

@@ -26,16 +26,21 @@ _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1"], 1) | dict.fromkeys(
 
 
 class Sheet:
-    """The table in a file. `lines` numbers its rows, if the file is text."""
+    """The table in a file. `lines` numbers its rows, if the file is text.
 
-    def __init__(self, args: Namespace) -> None:
+    A column that is spelled as one of the `known` names, such as a number, gets that name.
+    """
+
+    def __init__(self, args: Namespace, known: Iterable[Hashable] = ()) -> None:
         self._args, (self._table, self._point, self.lines) = args, read_file(args)
         args.lines = self.lines  # so that a message can name the line
         # Line breaks and control codes in a name would break a table, a terminal or XML.
-        self._table.columns = self.names = [
+        names = [
             n if isinstance(n, int) else re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(n))
             for n in self._table
         ]
+        spelled = {str(name): name for name in known if not isinstance(name, tuple)}
+        self._table.columns = self.names = [spelled.get(str(name), name) for name in names]
         if len(twice := self._table.columns[self._table.columns.duplicated()]):
             raise ValueError(f"two columns are named {twice[0]!r}; rename one, or see --header")
         self.options: dict[str, Any] = {

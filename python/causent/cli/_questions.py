@@ -51,7 +51,7 @@ class _Question:
         for option in "time", "trials", "where":
             if isinstance(names := (network.settings or {}).get(option), list):
                 setattr(args, option, getattr(args, option) or list(map(str, names)))
-        self.sheet = sheet = Sheet(args)
+        self.sheet = sheet = Sheet(args, network.names)
         if missing := [name for name in network.names if name not in sheet.names]:
             raise ValueError(
                 f"{args.file} has no column {missing[0]!r}, which {args.network} has; its columns "

@@ -1,0 +1,57 @@
+"""The series of one call."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from .._data.columns import Column
+from .._data.timeline import Timeline
+from .._support.arrays import Array
+from .bank import Bank
+from .series import Series
+from .tuning import ROWS_A_COLUMN, SHORT_LAG
+
+
+class Recording:
+    """The series of one call, each made when it is first needed. Lags reach `span` rows.
+
+    Unless `timed`, no series has time terms.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column], timeline: Timeline, span: int, timed: bool = True
+    ) -> None:
+        self.timed = timed
+        self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
+        self._series, self._banks = dict[Column, Series](), dict[bool, Bank]()
+
+    def __getitem__(self, column: Column) -> Series:
+        if column not in self._series:
+            self._series.setdefault(column, Series(column, self.timeline, self))
+        return self._series[column]
+
+    def __contains__(self, column: Column) -> bool:
+        """Whether a column was recorded, and is no estimate of a hidden driver."""
+        return column in self._columns
+
+    def bank(self, linear: bool) -> Bank:
+        if linear not in self._banks:
+            self._banks[linear] = Bank([self[column] for column in self._columns], linear)
+        return self._banks[linear]
+
+    def derived(self, values: Array) -> Series:
+        """Return the series of some values that were not recorded, and have no time axis."""
+        column = Column("a derived series", values, (values.min(), values.max()))
+        return Series(column, Timeline(len(values), np.zeros(1, np.intp)), self)
+
+    @cached_property
+    def switches(self) -> Array:
+        """The recent pasts of the series that switch at times of their own."""
+        found = [s for s in map(self.__getitem__, self._columns) if s.switches]
+        lags = range(1, min(self._span, SHORT_LAG) + 1)
+        pasts = [
+            np.roll(s.curves[:3], lag, 1) for s in found if not s.own_time_terms for lag in lags
+        ]
+        length = self.timeline.length
+        return np.vstack([np.empty((0, length)), *pasts])[: length // ROWS_A_COLUMN // 2]
