@@ -3,6 +3,25 @@
 #include "common.hpp"
 
 namespace causent::bindings {
+namespace {
+
+/// Narrows and checks in one pass, where numpy would take three. Returns None if a value is no
+/// byte.
+template <class T>
+py::object as_bytes(const py::array_t<T, py::array::c_style | py::array::forcecast>& values) {
+  const auto n = static_cast<std::size_t>(values.size());
+  py::array_t<std::uint8_t> bytes(values.size());
+  const T* __restrict from = values.data();
+  std::uint8_t* __restrict to = bytes.mutable_data();
+  T bits = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    bits |= from[i];
+    to[i] = static_cast<std::uint8_t>(from[i]);
+  }
+  return bits >> 8 == 0 ? py::object(bytes) : py::none();
+}
+
+}  // namespace
 
 void bind_symbols(py::module_& module) {
   using Table = const Array<std::int32_t>&;
@@ -29,21 +48,8 @@ void bind_symbols(py::module_& module) {
     const py::gil_scoped_release released;
     return byte_mutual_information(view(x), view(y), view(z));
   });
-  // Narrows and checks in one pass, where numpy would take three.
-  module.def("as_bytes",
-             [](const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& values)
-                 -> py::object {
-               const auto n = static_cast<std::size_t>(values.size());
-               py::array_t<std::uint8_t> bytes(values.size());
-               const std::int64_t* __restrict from = values.data();
-               std::uint8_t* __restrict to = bytes.mutable_data();
-               std::int64_t bits = 0;
-               for (std::size_t i = 0; i < n; ++i) {
-                 bits |= from[i];
-                 to[i] = static_cast<std::uint8_t>(from[i]);
-               }
-               return bits >> 8 == 0 ? py::object(bytes) : py::none();
-             });
+  module.def("as_bytes", as_bytes<std::int64_t>);
+  module.def("as_bytes", as_bytes<std::int32_t>);
   module.def("joint_states", [](Table symbols) { return to_numpy(joint_states(view(symbols))); });
 }
 

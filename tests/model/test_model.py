@@ -44,8 +44,12 @@ def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     values = ar(np.random.default_rng(0), 3000, 1, [0.3, 0, 0.5])[:, 0]
     fits = Autoregressions(np.ones(3000, bool), np.arange(3000) // 100, 6)
     assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
-    assert fits.order(values, 4) == 3
-    assert_allclose(fits.coefficients(values, 3), [0.3, 0, 0.5], atol=0.05)
+    (covariance,), table = fits.covariances(values[None]), fits.table(values)
+    assert_allclose(covariance, np.cov(table, bias=True), atol=1e-12)
+    order, taps = fits.filters(covariance, 4)
+    assert order == 3
+    assert_allclose(fits.filtered(values[None], taps[None])[0], taps @ table, atol=1e-12)
+    assert_allclose(fits.fitted(covariance, 3).slopes, [0.3, 0, 0.5], atol=0.05)
 
 
 SHAPES = {

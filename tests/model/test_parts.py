@@ -8,7 +8,7 @@ from causent._independence.statistic import joined
 from causent._model.projection import Levels, Projection
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
-from causent._model.time_families import nested_fits, of_trials
+from causent._model.time_families import NestedFits, of_trials
 from situations import ar
 
 TIME = np.arange(600)
@@ -42,7 +42,7 @@ def test_nested_fits_are_least_squares():
     table = np.random.default_rng(0).normal(size=(5, 600)) + 1
     design = np.c_[np.ones(600), table[1:3].T]
     expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
-    assert_allclose(nested_fits(table[0], table[1:])(2), expected, atol=1e-5)
+    assert_allclose(NestedFits(table[1:]).of(table[0], [2])[0], expected, atol=1e-5)
 
 
 def test_a_long_trial_is_not_its_own_response():

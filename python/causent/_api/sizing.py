@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._data.timeline import listed
 from .._independence.base import LaggedVariable, Variables
 from .._independence.estimates import Estimates
 from .._independence.kind import kind_of
 from .._independence.residual import NetworkTest
 from .._model.link import LinkFit
 from .._resampling.halves import by_halves
-from .._resampling.units import Interval
+from .._resampling.units import Interval, Measured, units_of
 from .._support.arrays import Array
+from ..estimators import Gaussian
 
 _SPLITS = 10  # fewer than for one estimate, since a network has many
 
@@ -66,6 +68,10 @@ class Sizer(NamedTuple):
         sample, workers = estimates.sample([self.target], [source], given), estimates.workers
         if sample is None:
             return Size()
+        if isinstance(sample.estimator, Gaussian):  # its local values are independent
+            units = units_of(sample.encoded.timeline, listed(sample.rows))
+            measured = Measured.of_mean(sample.information(workers), units)
+            return Size(measured.value, len(units), measured.interval_of_nats(len(units)))
         value, rng = sample.value(workers)[0], np.random.default_rng(0)
         interval = by_halves(sample, value, lambda part: part.value(workers)[0], _SPLITS, 0.95, rng)
         return Size(value, len(sample.rows), interval)

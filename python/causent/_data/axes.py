@@ -47,12 +47,12 @@ class Axes:
             if levels:
                 self.labels = [every_value(one, "has no label in", "give it one") for one in levels]
                 self.trials_named = self.trials_guessed = True
-                for option, fields in (
+                for option, some in (
                     ("trials", levels),
                     ("time", self.clock and self.clock.fields),
                 ):
-                    if fields and all(field.key is not None for field in fields):
-                        self.names.setdefault(option, [field.key for field in fields])
+                    if some and all(field.key is not None for field in some):
+                        self.names.setdefault(option, [field.key for field in some])
 
     @property
     def timed(self) -> str:

@@ -1,7 +1,10 @@
 """A source's features in their order, and the nested tests on them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from .._data.embedding import LaggedColumn
 from .._model.fit import Fit, at
 from .._model.tuning import FEATURES, ROWS_FOR_CURVES, TESTS
 from .._support.arrays import Array
@@ -21,9 +24,11 @@ _ENDS = np.array([_PARTS[name] for name, *_ in TESTS]).T
 _OF_SHAPE = np.array([int(shape) for _, shape, _ in TESTS])
 
 
-def multipliers(fit: Fit, weights: Array | None) -> tuple[Array, Array]:
+def multipliers(
+    fit: Fit, latest: Sequence[LaggedColumn], weights: Array | None
+) -> tuple[Array, Array]:
     """Return the factors of a source's line, with rows of 0 for those lacking; and of its waves."""
-    rows, latest = fit.rows, [] if fit.linear else fit.curved[:PARTNERS]
+    rows, latest = fit.rows, [] if fit.linear else latest[:PARTNERS]
     partners = [at(fit.recording[column].shapes, rows, lag) for column, lag in latest]
     lines = [partner[0] for partner in partners]
     if weights is not None:

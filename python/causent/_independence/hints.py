@@ -11,7 +11,7 @@ from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
 from .lag_prior import LagPrior
-from .scoring import Scorer
+from .scoring import Conditions, Scorer
 from .statistic import log_chi_square
 from .survey import Survey
 
@@ -23,13 +23,15 @@ class SearchScorer(Scorer):
 
     def __init__(
         self,
-        fit: Fit,
-        own: bool,
+        conditions: Conditions,
         prior: LagPrior,
         allowance: float,
         refit: Callable[[Variables], Fit | None],
     ) -> None:
-        super().__init__(fit, own, prior, allowance, whole_past=not own and not fit.linear)
+        fit = conditions.fit
+        super().__init__(
+            conditions, prior, allowance, whole_past=not (conditions.own or fit.linear)
+        )
         self._refit = refit
         self._is_full = fit.freedom < len(fit.rows) / 3  # more parents would leave no rows to test
 
@@ -61,7 +63,7 @@ class SearchScorer(Scorer):
         return [] if self._is_full else [candidates[:_SHORTLIST], candidates[_SHORTLIST:]]
 
     def _survey(self, sources: Variables) -> Survey:
-        return Survey(self.fit, self._responses, self._prior, sources)
+        return Survey(self.fit, self._responses, self._multipliers, self._prior, sources)
 
     def jointly(self, variables: Variables, alpha: float) -> Variables:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""

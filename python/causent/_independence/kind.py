@@ -7,8 +7,16 @@ import numpy as np
 from .._model.fit import at
 from .._model.link import LinkFit
 from .._model.projection import Projection
-from .._model.tuning import CLIP, CURVED_SHARE, MARGIN, PREDICTED, ROWS_A_COLUMN, SPREAD_LEAD
-from .._support.arrays import Array
+from .._model.tuning import (
+    CLIP,
+    CURVED_SHARE,
+    LEAST_SPREAD,
+    MARGIN,
+    PREDICTED,
+    ROWS_A_COLUMN,
+    SPREAD_LEAD,
+)
+from .._support.arrays import Array, orthonormal, without
 from .features import PARTNERS
 from .statistic import log_chi_square
 
@@ -42,7 +50,7 @@ def _curves_of(link: LinkFit) -> list[Array]:
     rows, groups = link.rows, []
     for part in slice(1, 2), slice(2, CURVES):
         groups.append(np.vstack([at(s.features[part], rows, lag) for s, lag in link.source]))
-    partners = [(link.without.recording[c], lag) for c, lag in link.without.curved[:PARTNERS]]
+    partners = [(link.without.recording[c], lag) for c, lag in link.latest[:PARTNERS]]
     for pair in [
         *itertools.combinations(link.source, 2),
         *itertools.product(link.source, partners),
@@ -58,14 +66,13 @@ class _Shape:
     """What each group of features adds to those before it. The first is the straight line."""
 
     def __init__(self, conditions: Projection, groups: list[Array], values: Array) -> None:
-        self._conditions, self._basis = conditions, Projection(values.shape[1])
-        ends = []
-        for group in groups:
-            self._basis.extend(conditions.left(group))
-            ends.append(len(self._basis.axes))
-        self._groups = np.searchsorted(ends, np.arange(ends[-1]), "right"), len(groups)
-        values = conditions.left(values)
-        self._residuals = self._basis.left(values)
+        axes, live = (part[0] for part in orthonormal(conditions.left(np.vstack(groups))[None]))
+        self._conditions, self._axes = conditions, axes[live]
+        self._groups = np.repeat(np.arange(len(groups)), list(map(len, groups)))[live], len(groups)
+        self._squares = self._axes**2
+        kept = np.maximum(1 - self._squares.sum(axis=0), LEAST_SPREAD)
+        self._kept, values = kept**2 * conditions.kept, conditions.left(values)
+        self._residuals = without(self._axes.T, values.T).T
         self._excess, self.strengths = self._scores(values)
         self.plain = self.strengths > np.log(len(groups)) + 2 * MARGIN
 
@@ -84,9 +91,9 @@ class _Shape:
 
     def _scores(self, values: Array) -> tuple[Array, Array]:
         """Return each group's chi-square beyond its freedom, by the sandwich, and its -log p."""
-        axes, (groups, count) = self._basis.axes, self._groups
-        noise = (self._basis.left(values) / self._basis.kept) ** 2 / self._conditions.kept
-        scores = np.sum((axes @ values.T) ** 2 / (axes**2 @ noise.T + PREDICTED), axis=1)
+        axes, (groups, count) = self._axes, self._groups
+        noise = without(axes.T, values.T).T ** 2 / self._kept
+        scores = np.sum((axes @ values.T) ** 2 / (self._squares @ noise.T + PREDICTED), axis=1)
         freedom = np.bincount(groups, minlength=count) * len(values)
         sums = np.bincount(groups, scores, count)
         return sums - freedom, -log_chi_square(sums, freedom)

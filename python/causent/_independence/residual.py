@@ -19,12 +19,15 @@ from .._model.recording import Recording
 from .._model.tuning import FACTOR_ERROR, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.arrays import Array
 from .._support.errors import Option, warn
+from .._support.memory import BATCH
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
 from .lag_prior import LagPrior
-from .scoring import Scorer
+from .responses import Responses
+from .scoring import Conditions, Scorer
 
-_KEPT_FITS = 3
+_KEPT = 4 * BATCH  # numbers in the fits that are kept for another use
+_ANY_ORDER = 5  # conditions, which all have products with each other, so that one fit serves
 
 
 class ResidualTest(Test):
@@ -47,34 +50,57 @@ class ResidualTest(Test):
         return other
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
-        fit = self.fit(target, given, tested)
-        if fit is None:
+        curved, straight = self._conditions(target, given, tested)
+        if (fit := self._fitted(target, curved, straight)) is None:
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        return self._scorer(fit, own, target, given)
+        return self._scorer(Conditions(fit, self.responses(fit, own), own, curved), target, given)
 
-    def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
-        return Scorer(fit, own, self._prior)
+    def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
+        return Scorer(conditions, self._prior)
+
+    def responses(self, fit: Fit, own: bool) -> Responses:
+        if (key := (Responses, own)) not in fit.memo:
+            fit.memo[key] = Responses(fit, own)
+        responses: Responses = fit.memo[key]
+        return responses
 
     def adjusted(self, evidence: Evidence, among: float) -> float:
         return min(evidence.log_p + math.log(among / SOURCES_SHARE), 0)
 
     def fit(self, target: Variables, given: Variables, tested: Variables = ()) -> Fit | None:
         """Return the target's model, unless too few rows hold it and its conditions."""
+        return self._fitted(target, *self._conditions(target, given, tested))
+
+    def _fitted(
+        self,
+        target: Variables,
+        curved: list[LaggedColumn],
+        straight: list[LaggedColumn],
+        rows: Array | None = None,
+    ) -> Fit | None:
+        """Return it on all the rows that hold it, or on `rows`, which are among those."""
         self._workers.poll()
-        curved, straight = self._conditions(target, given, tested)
+        if len(curved) <= _ANY_ORDER:
+            curved = sorted(curved, key=lambda term: (term.lag, term.column.name))
         key = tuple(columns_of(target)), tuple(curved), tuple(straight)
-        if key not in self._fits:
+        if (fit := self._fits.pop(key, None)) is None:
             terms, timeline = [*key[0], *curved, *straight], self._recording.timeline
             deepest = max([0, *(lag for column, lag in terms if column in self._recording)])
-            rows = listed(complete(terms, timeline.reaching(self._rows, deepest)))
-            if len(rows) < self._least_rows(len(curved), len(straight)):
+            held = listed(complete(terms, timeline.reaching(self._rows, deepest)))
+            if len(held) < self._least_rows(len(curved), len(straight)):
                 return None
-            if len(self._fits) >= _KEPT_FITS:
+            while (
+                sum(one.projection.axes.size for one in self._fits.values()) > _KEPT
+                and len(self._fits) > 1
+            ):
                 del self._fits[next(iter(self._fits))]
-            self._fits[key] = Fit(self._recording, *key, rows, self._linear, self._condensed)
-        return self._fits[key]
+            fit = Fit(self._recording, *key, held, self._linear, self._condensed)
+        self._fits[key] = fit  # the one used last goes last
+        if rows is not None and len(rows) < len(fit.rows):
+            return Fit(self._recording, *key, rows, self._linear, self._condensed)
+        return fit
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables
@@ -112,10 +138,10 @@ class NetworkTest(ResidualTest):
                 self._allowance = math.sqrt(FACTOR_ERROR * share * len(without.rows))
         return self
 
-    def _scorer(self, fit: Fit, own: bool, target: Variables, given: Variables) -> Scorer:
-        allowance = 0 if own else self._allowance
+    def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
+        allowance = 0 if conditions.own else self._allowance
         return SearchScorer(
-            fit, own, self._prior, allowance, lambda more: self.fit(target, [*given, *more])
+            conditions, self._prior, allowance, lambda more: self.fit(target, [*given, *more])
         )
 
     @property
@@ -139,9 +165,8 @@ class NetworkTest(ResidualTest):
             [term for term in part if term not in terms]
             for part in self._conditions(target, others, [])
         )
-        rest = with_link.rows, self._linear, self._condensed
-        without = Fit(self._recording, columns_of(target), curved, straight, *rest)
-        return LinkFit(without, with_link, terms)
+        without = self._fitted(target, curved, straight, with_link.rows)
+        return LinkFit(without, with_link, terms, curved) if without else None
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables

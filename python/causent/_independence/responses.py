@@ -1,14 +1,16 @@
 """What a source is tested against: a fit's residuals, and their sizes."""
 
+import functools
 import math
 
 import numpy as np
 import scipy
 
+from .. import _core
 from .._model.autoregression import Autoregressions, recent_means
 from .._model.fit import Fit
 from .._model.noise import Noise
-from .._model.tuning import CLIP, LEAST_SPREAD, NOISE_ORDER, ROWS_A_COLUMN
+from .._model.tuning import CLIP, LEAST_SPREAD, NOISE_ORDER, ROUNDING, ROWS_A_COLUMN
 from .._support.arrays import Array, orthonormal
 
 
@@ -19,7 +21,7 @@ class Responses:
     """
 
     def __init__(self, fit: Fit, own: bool) -> None:
-        self._fit, self._freedom = fit, max(fit.freedom, 1)
+        self._spreads, self._freedom = [] if fit.linear else fit.spreads, max(fit.freedom, 1)
         self.wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
         noise = Noise(fit, recent=not own)
         self.weights, self.weigh, self._projection = noise.weights, noise.weigh, noise.projection
@@ -64,32 +66,32 @@ class Responses:
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""
         left = self._projection.left
-        known = self._fit.spreads
+        known = list(self._spreads)
         if not own and len(size) >= ROWS_A_COLUMN**2:
             known += [*recent_means(size), recent_means(size[::-1])[-1, ::-1]]
         table = left(np.array([*known, size]))
         if not known:
             return table
+        root = np.linalg.cholesky(table @ table.T + ROUNDING * len(size) * np.eye(len(table))).T
         # Levels make a size seem to fall with its neighbours', so no slope may be negative.
-        return np.asarray(table[-1:] - scipy.optimize.nnls(table[:-1].T, table[-1])[0] @ table[:-1])
+        return np.asarray(
+            table[-1:] - scipy.optimize.nnls(root[:, :-1], root[:, -1])[0] @ table[:-1]
+        )
 
     def _memories(self) -> list[tuple[int, Array, float]]:
         """Return each response that has memory, its autoregression, and its innovations' share.
 
         The fit of a unit root always leaves some, though too little to be seen.
         """
-        count, found = self.values.shape[1], []
-        noise = Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
-        orders = noise.filters(noise.table(self.values), math.log(count) / 2)[0]
-        for i, response in enumerate(self.values):
-            if order := noise.most if self.wander else int(orders[i]):
-                slopes = noise.coefficients(response, order)
+        count, found, noise = self.values.shape[1], [], _unbroken(self.values.shape[1])
+        covariances = noise.covariances(self.values)
+        orders = noise.filters(covariances, math.log(count) / 2)[0].tolist()
+        for i, covariance in enumerate(covariances):
+            if order := noise.most if self.wander else orders[i]:
+                slopes, _, variance, _ = noise.fitted(covariance, order)
                 largest = np.abs(np.roots(np.r_[1, -slopes])).max()
                 slopes *= min(1, (1 - 1 / count) / largest) ** np.arange(1, order + 1)
-                share = (
-                    np.mean(noise.innovations(response, order)[noise.rows] ** 2) / response.var()
-                )
-                found.append((i, np.r_[1, -slopes], float(share)))
+                found.append((i, slopes[None], variance / self.values[i].var()))
         return found
 
     def of_means(self, features: Array) -> tuple[Array, Array]:
@@ -108,16 +110,15 @@ class Responses:
         leaves. Student's t, with the rows that the feature rests on, is mapped to a normal score.
         """
         axes = features.reshape(-1, features.shape[-1])
-        squares = axes * axes
-        sums, fourth = axes @ self.values.T, np.einsum("ij,ij->i", squares, squares)[:, None]
-        sandwich = squares @ self._squares.T
-        squares *= axes
-        sandwich += sums * (sums * fourth - 2 * (squares @ self.values.T))
+        moments = _core.score_moments(axes, self.values, self._squares)
+        sums, sandwich, cubes = (moments[:, i:-1:3] for i in range(3))
+        fourth = moments[:, -1:]
+        sandwich += sums * (sums * fourth - 2 * cubes)
         sandwich /= np.maximum(1 - fourth, 1e-3) ** 2
         classical = (self._freedom - sums**2) / max(self._freedom - 1, 1)
         memory = np.ones_like(sums)
-        for i, denominator, share in self._filters:  # Bartlett's formula for the long-run variance
-            filtered = scipy.signal.lfilter([1], denominator, axes)
+        for i, slopes, share in self._filters:  # Bartlett's formula for the long-run variance
+            filtered = _core.recursions(axes, slopes)
             memory[:, i] = np.maximum(share * np.einsum("ij,ij->i", filtered, filtered), 1)
         variances = np.maximum(np.maximum(classical, sandwich), 0) * memory + self.floors
         if self._corrected is not None:  # a sum counts as far as it holds with and without
@@ -133,6 +134,11 @@ class Responses:
             counted = _deviances(features[:, 0], plain, self._expected, self.floors[0])
             scores[firsts] = np.maximum(scores[firsts], counted)
         return np.asarray(scores.reshape(*features.shape[:2], len(self.values)))
+
+
+@functools.lru_cache(maxsize=4)
+def _unbroken(count: int) -> Autoregressions:
+    return Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
 
 
 def _deviances(axes: Array, sums: Array, moments: Array, floor: float) -> Array:

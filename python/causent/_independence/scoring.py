@@ -5,6 +5,7 @@ That is Shah and Peters's (2020) test, here on several features of the source. S
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,6 +42,15 @@ from .statistic import joined, log_chi_square
 from .survey import window_ends
 
 
+class Conditions(NamedTuple):
+    """With `own`, the candidates are the target's past. `latest` are the fit's curved terms."""
+
+    fit: Fit
+    responses: Responses
+    own: bool
+    latest: Sequence[LaggedColumn]  # the latest first
+
+
 class Scorer(Conditioned):
     """`allowance` is taken off every normal score. A p-value allows for all of `prior`'s lags.
 
@@ -48,12 +58,16 @@ class Scorer(Conditioned):
     """
 
     def __init__(
-        self, fit: Fit, own: bool, prior: LagPrior, allowance: float = 0, whole_past: bool = False
+        self,
+        conditions: Conditions,
+        prior: LagPrior,
+        allowance: float = 0,
+        whole_past: bool = False,
     ) -> None:
+        fit, self._responses, self._own, latest = conditions
         self._prior, self._depth = prior, fit.recording.timeline.depth[fit.rows]
         self.fit, self._allowance, self._whole_past = fit, allowance, whole_past
-        self._own, self._responses = own, Responses(fit, own)
-        self._multipliers = multipliers(fit, self._responses.weights)
+        self._multipliers = multipliers(fit, latest, self._responses.weights)
         self._idle = fit.freedom < 3 or not len(self._responses.values)
 
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
@@ -121,7 +135,10 @@ class Scorer(Conditioned):
                 products = (shapes[1:, None] * waves).reshape(-1, len(rows))
                 table[FEATURES + FACTORS :][: len(products)] = products
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
+        shallowest = self._depth.min()
         for table, (column, lag) in zip(features, terms, strict=True):
+            if column.missing is None and lag <= shallowest:
+                continue
             absent = self._depth < lag
             gaps = column.missing is not None and at(column.missing, rows, lag)
             lost = np.count_nonzero(absent | gaps)

@@ -15,7 +15,7 @@ from .._model.tuning import MARGIN, ROUNDING, SHORT_LAG, STATE, WINDOWS
 from .._support.arrays import Array
 from .._support.memory import batches
 from .base import Candidate, Variables
-from .features import multipliers, nested_log_p
+from .features import nested_log_p
 from .lag_prior import LagPrior
 from .responses import Responses
 from .statistic import joined, log_chi_square
@@ -27,9 +27,16 @@ _SHARED = 0.25  # where the conditions leave less of a source's line, only the f
 class Survey:
     """Some sources against one fit. `free[source, lag]` says which are to be looked at."""
 
-    def __init__(self, fit: Fit, responses: Responses, prior: LagPrior, sources: Variables) -> None:
+    def __init__(
+        self,
+        fit: Fit,
+        responses: Responses,
+        multipliers: tuple[Array, Array],
+        prior: LagPrior,
+        sources: Variables,
+    ) -> None:
         self._fit, self._responses, self._prior, self._sources = fit, responses, prior, sources
-        self._bank = fit.recording.bank(fit.linear)
+        self._bank, self._multipliers = fit.recording.bank(fit.linear), multipliers
         self._columns = self._bank.places(c for source in sources for c in source.columns)
         self._widths = np.array([len(source.columns) for source in sources])
         self._firsts = np.cumsum(self._widths) - self._widths
@@ -112,10 +119,6 @@ class Survey:
                 candidate = tuple(self._sources[i].at(lag) for lag in chosen)
                 found.append((float(best[i, window]), candidate))
         return found
-
-    @cached_property
-    def _multipliers(self) -> tuple[Array, Array]:
-        return multipliers(self._fit, self._responses.weights)
 
     @cached_property
     def _axes(self) -> Array:

@@ -1,11 +1,23 @@
 """Autoregressions of every order at once, on the rows whose pasts exist."""
 
-import numpy as np
-import scipy
+import math
+from typing import NamedTuple
 
+import numpy as np
+
+from .. import _core
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING, ROWS_A_COLUMN
+
+
+class Fitted(NamedTuple):
+    """An autoregression's slopes, filter and innovations' variance, and its sum's error."""
+
+    slopes: Array
+    taps: Array
+    variance: float
+    error: float
 
 
 class Autoregressions:
@@ -30,46 +42,48 @@ class Autoregressions:
         taken = np.minimum.accumulate(np.where(exists, taken, rows)[: self.most + 1])
         taken = taken.compress(kept[self.most], axis=1)
         self.rows = taken[0].copy()
-        self._taken = np.roll(taken, -1, axis=0)  # the lags, then the present
+        self._taken = taken.astype(np.int32)
+        self._lagged = _core.Lagged(self._taken)
+        self._last = np.roll(np.arange(self.most + 1), -1)  # the lags, then the present
 
     def table(self, values: Array) -> Array:
-        """Return the centred lags and then the present, one in each row, of each series."""
-        table: Array = values.take(self._taken, axis=-1)
-        table -= table.mean(axis=-1, keepdims=True)
-        return table
+        """Return a series' centred lags and then the present, one in each row."""
+        table: Array = values[self._taken[self._last]]
+        return table - table.mean(axis=1, keepdims=True)
 
-    def filters(self, table: Array, cost: float) -> tuple[Array, Array]:
-        """Return the order with the shortest description, at `cost` nats a lag, and its filter.
+    def covariances(self, series: Array) -> Array:
+        """Return those of each series' `table`."""
+        return np.asarray(self._lagged.covariances(series)[:, self._last[:, None], self._last])
 
-        A filter times its table gives the innovations.
-        """
+    def filters(self, covariances: Array, cost: float) -> tuple[Array, Array]:
+        """Return the orders that describe best, at `cost` nats a lag, and their filters."""
         count, size = len(self.rows), self.most + 1
-        factor = np.linalg.cholesky(
-            table @ table.swapaxes(-1, -2) / count + ROUNDING * np.eye(size)
-        )
+        factor = np.linalg.cholesky(covariances + ROUNDING * np.eye(size))
         variances = np.cumsum(factor[..., -1, ::-1] ** 2, axis=-1)[..., ::-1]
         order = (count / 2 * np.log(variances) + cost * np.arange(size)).argmin(axis=-1)
         unexplained = factor[..., -1, :] * (np.arange(size) >= order[..., None])
         return order, np.linalg.solve(factor.swapaxes(-1, -2), unexplained[..., None])[..., 0]
 
-    def order(self, values: Array, cost: float) -> int:
-        return int(self.filters(self.table(values), cost)[0])
+    def filtered(self, series: Array, filters: Array) -> Array:
+        """Return each filter times the `table` of its series, or of the only one, at the rows."""
+        return self._lagged.filtered(series, filters[:, np.argsort(self._last)])
 
-    def coefficients(self, values: Array, order: int) -> Array:
-        table = self.table(values)
-        past = table[:order]
-        gram = past @ past.T + ROUNDING * len(self.rows) * np.eye(order)
-        return np.linalg.solve(gram, past @ table[-1])
-
-    def innovations(self, values: Array, order: int) -> Array:
-        """Return what the past leaves of each row; 0 where there is no past."""
-        table, left = self.table(values), np.zeros(len(values))
-        left[self.rows] = table[-1] - self.coefficients(values, order) @ table[:order]
-        return left
+    def fitted(self, covariance: Array, order: int) -> Fitted:
+        inverse = np.linalg.inv(covariance[:order, :order] + ROUNDING * np.eye(order))
+        slopes, taps = inverse @ covariance[:order, -1], np.zeros((1, self.most + 1))
+        taps[0, :order], taps[0, -1] = -slopes, 1
+        variance = max(float(taps[0] @ covariance @ taps[0]), 0)
+        return Fitted(
+            slopes,
+            taps,
+            variance,
+            math.sqrt(variance * abs(inverse.sum()) / max(len(self.rows), 1)),
+        )
 
 
 def recent_means(values: Array) -> Array:
     """Return fading means of the earlier rows, at each of the scales."""
-    mean = values.mean()
-    fading = [scipy.signal.lfilter([0, 1 / s], [1, 1 / s - 1], values - mean) for s in CALM_SCALES]
-    return np.asarray(mean + np.array(fading))
+    mean, rates = values.sum() / len(values), 1 / np.array(CALM_SCALES)[:, None]
+    inputs = np.zeros((len(rates), len(values)))
+    np.multiply(rates, values[:-1] - mean, out=inputs[:, 1:])
+    return np.asarray(mean + _core.recursions(inputs, 1 - rates))

@@ -24,24 +24,27 @@ def information(without: Fit, with_link: Fit, own: bool) -> Measured:
     """
     rows, fits = with_link.rows, [without, with_link]
     local, smooth = np.zeros(len(rows)), dict[int, Series]()
-    noises = [Noise(fit, not own, ORDER_COST) for fit in fits]
+    noises = [Noise.of(fit, not own, ORDER_COST) for fit in fits]
     # Weights that only just pay in one fit would pass for the link, or hide it.
     if (noises[0].weights is None) != (noises[1].weights is None):
-        noises = [Noise(fit, not own, 0) for fit in fits]
+        noises = [Noise.of(fit, not own, 0) for fit in fits]
     for first, (series, lag) in zip(with_link.firsts, with_link.target, strict=True):
         if series.discrete or series.levels < min(MOST_VALUES, len(series.rows) / ROWS_A_COLUMN):
             local += np.subtract(*entropies(fits, noises, series, lag))
         else:
             smooth[first] = series
     if smooth:
-        before, after = (_of_noise(*both, smooth) for both in zip(fits, noises, strict=True))
+        for fit, noise in zip(fits, noises, strict=True):
+            if noise not in fit.memo:  # the fit with the link is the same for all of a target's
+                fit.memo[noise] = _of_noise(fit, noise, smooth)
+        before, after = without.memo[noises[0]], with_link.memo[noises[1]]
         local += before[0] - after[0]
         # Estimates of shape are rough, so they count only where the noise is not normal.
         error = 1 / math.sqrt(len(rows) * _side(len(rows)))
         if noises[1].weights is not None or min(before[1].mean(), after[1].mean()) < -error:
             local += before[1] - after[1]
-    value, units = float(local.mean()), units_of(with_link.recording.timeline, rows)
-    return Measured.of(max(value, 0), (local - value) / len(rows), np.ones(len(rows)), units)
+    measured = Measured.of_mean(local, units_of(with_link.recording.timeline, rows))
+    return measured._replace(value=max(measured.value, 0.0))
 
 
 def _of_noise(fit: Fit, noise: Noise, smooth: dict[int, Series]) -> tuple[Array, Array]:
@@ -73,13 +76,16 @@ def _beyond_normal(values: Array) -> Array:
     Spacings misjudge a tail, so they are of a map that draws it in, whose slope is allowed for.
     """
     count, order = len(values), np.argsort(values)
-    low, middle, high = np.quantile(values, [0.1, 0.5, 0.9])
-    ranks, side, width = np.argsort(order), _side(count), (high - low) / 2 or 1
-    stretch = np.hypot(values - middle, width)
+    low, middle, high = values[order[[count // 10, count // 2, -1 - count // 10]]]
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(count)
+    side, width = _side(count), (high - low) / 2 or 1
+    stretch = np.sqrt((values - middle) ** 2 + width**2)
     drawn = ((values - middle) / stretch)[order]
     first, last = np.maximum(ranks - side, 0), np.minimum(ranks + side, count - 1)
-    spacings = (drawn[last] - drawn[first]) * count * stretch**3 / width**2
+    spacings = (drawn[last] - drawn[first]) * count * stretch**2 * stretch / width**2
     if not spacings.all():
         return np.zeros(count)
+    digammas = scipy.special.digamma(np.arange(1, 2 * side + 1))
     normal = (values**2 + math.log(2 * math.pi)) / 2
-    return np.asarray(np.log(spacings) - scipy.special.digamma(last - first) - normal)
+    return np.asarray(np.log(spacings) - digammas[last - first - 1] - normal)

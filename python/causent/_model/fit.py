@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +89,7 @@ class Fit:
             self.residuals = projection.left(self.values)
             self._add_surfaces(given, budget)
             self._add_jumps([(s, lag) for s, lag in given if not s.discrete], budget // 2)
+        self.memo: dict[Hashable, Any] = {}  # what others derive from it, and may ask for again
         self.freedom = len(rows) - projection.rank
         self.variances = np.sum(self.residuals**2, axis=1) / max(self.freedom, 1)
         self.floors = (
@@ -180,11 +182,12 @@ class Fit:
 
     def _add_jumps(self, smooth: list[tuple[Series, int]], most: int) -> None:
         """Add a step wherever the residual leaps along a condition, as at a thermostat."""
-        orders = [np.argsort(at(s.values, self.rows, lag), kind="stable") for s, lag in smooth]
-        sorted_values = [
-            at(s.values, self.rows, lag)[o] for (s, lag), o in zip(smooth, orders, strict=True)
-        ]
-        count = len(self.rows)
+        count, orders = len(self.rows), []
+        places = np.full(self.recording.timeline.length + 1, -1)
+        places[self.rows] = np.arange(count)
+        for series, lag in smooth:
+            order = places[np.clip(series.ascending + lag, -1, len(places) - 1)]
+            orders.append(order[order >= 0])
         side, bar = max(ROWS_A_LEVEL, count // 100), 2 * (math.log(count) + MARGIN)
         if count < ROWS_A_COLUMN**2:
             return
@@ -192,20 +195,22 @@ class Fit:
             residual = self.residuals[0]
             noise = np.mean(residual**2) + ROUNDING
             best, step = bar, None
-            for order, values in zip(orders, sorted_values, strict=True):
+            for order, (series, lag) in zip(orders, smooth, strict=True):
                 # A quick look at the means on both sides, and then the exact score near the best.
-                sums = np.r_[0, np.cumsum(residual[order])]
+                sums = np.zeros(count + 1)
+                residual[order].cumsum(out=sums[1:])
                 leaps = np.abs(sums[2 * side :] - 2 * sums[side:-side] + sums[: -2 * side])
                 middle = side + int(leaps.argmax())
                 if leaps.max() ** 2 < bar * side * noise:
                     continue
                 cuts = np.arange(max(middle - side, 1), min(middle + side, count - 1) + 1)
                 axes = self.projection.axes
-                below = axes[:, order[: cuts[0] - 1]].sum(axis=1, keepdims=True)
+                below = (axes @ np.bincount(order[: cuts[0] - 1], minlength=count))[:, None]
                 below = below + np.cumsum(axes[:, order[cuts - 1]], axis=1)
                 lengths = cuts - cuts**2 / count - np.sum(below**2, axis=0)
                 scores = sums[cuts] ** 2 / np.maximum(lengths, 1) / noise
-                scores[values[cuts] == values[cuts - 1]] = 0
+                values = at(series.values, self.rows, lag)[order[cuts[0] - 1 : cuts[-1] + 1]]
+                scores[values[1:] == values[:-1]] = 0
                 if scores.max() > best:
                     best, step = scores.max(), np.zeros((1, count))
                     step[0, order[: cuts[scores.argmax()]]] = 1

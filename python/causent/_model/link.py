@@ -19,9 +19,19 @@ from .tuning import PREDICTED, ROWS_A_LEVEL
 
 
 class LinkFit:
-    """A target's fits without and with one source, on the same rows."""
+    """A target's fits without and with one source, on the same rows.
 
-    def __init__(self, without: Fit, with_link: Fit, source: Sequence[LaggedColumn]) -> None:
+    `latest` are the other conditions that have curves, the latest first.
+    """
+
+    def __init__(
+        self,
+        without: Fit,
+        with_link: Fit,
+        source: Sequence[LaggedColumn],
+        latest: Sequence[LaggedColumn],
+    ) -> None:
+        self.latest = latest
         self.without, self._with_link, self.rows = without, with_link, with_link.rows
         self.source = [(without.recording[column], lag) for column, lag in source]
         self.units = units_of(without.recording.timeline, self.rows)
@@ -69,7 +79,7 @@ class LinkFit:
     def partners(self, count: int) -> Array:
         """Return the latest conditions as they were recorded, less their means on these rows."""
         fit = self.without
-        table = [at(fit.recording[c].unscaled, self.rows, lag) for c, lag in fit.curved[:count]]
+        table = [at(fit.recording[c].unscaled, self.rows, lag) for c, lag in self.latest[:count]]
         return np.reshape([one - one.mean() for one in table], (-1, len(self.rows)))
 
     def slope(self, x: Array, y: Array) -> Measured | None:

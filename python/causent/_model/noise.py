@@ -43,6 +43,14 @@ class Noise:
             fit.floors / self.spreads**2,
         )
 
+    @staticmethod
+    def of(fit: Fit, recent: bool, cost: float | None = None) -> Noise:
+        """Return the same, made once for a fit."""
+        if (key := (Noise, recent, cost)) not in fit.memo:
+            fit.memo[key] = Noise(fit, recent, cost)
+        noise: Noise = fit.memo[key]
+        return noise
+
     def weigh(self, table: Any) -> Any:
         return table if self.weights is None else table * self.weights
 
@@ -50,10 +58,11 @@ class Noise:
         """Refit one response, so that a few large residuals do not blur the many small ones."""
         residual = self.residuals[i]
         for _ in range(_STEPS):
-            spread = np.median(np.abs(residual)) / _QUARTILE
+            middle = np.partition(np.abs(residual), half := len(residual) // 2)[half]
+            spread = float(middle) / _QUARTILE
             knee = KNEE * math.sqrt(spread**2 + self.floors[i] + LEAST_SPREAD**2)
             tamed = knee * np.arcsinh(residual / knee)
-            slope = float(np.mean(1 / np.hypot(1, residual / knee)))
+            slope = float(np.sum(knee / np.sqrt(knee**2 + residual**2))) / len(residual)
             free = self.projection.left(tamed[None])[0]
             step = (tamed - free) / slope
             if step @ step < spread**2:  # within the error of one coefficient

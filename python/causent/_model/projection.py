@@ -1,11 +1,13 @@
 """Least squares: what is left of some series beside levels for groups and beside a basis."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
+from .. import _core
 from .._support.arrays import Array
 from .tuning import LEAST_SPREAD, ROUNDING
 
@@ -26,7 +28,8 @@ class Projection:
     """Takes a constant, some levels and a basis out of tables that hold a series in each row."""
 
     def __init__(self, rows: int, levels: Sequence[Levels] = ()) -> None:
-        self.axes = np.empty((0, rows))  # orthonormal, and orthogonal to the levels
+        self._constants = int(not levels)  # levels hold the constant; else it is the first axis
+        self._basis = np.full((self._constants, rows), 1 / math.sqrt(rows or 1))
         self._design, self._absorbed, self._levels = None, 1, levels
         if levels:
             blocks = []
@@ -38,6 +41,11 @@ class Projection:
             gram = design @ design.T + ROUNDING * scipy.sparse.eye_array(design.shape[0])
             self._solve = scipy.sparse.linalg.splu(gram.tocsc()).solve
             self._absorbed = design.shape[0] - max(sum(o.weights is None for o in levels) - 1, 0)
+
+    @property
+    def axes(self) -> Array:
+        """They are orthonormal, and orthogonal to the constant and the levels."""
+        return self._basis[self._constants :]
 
     @property
     def rank(self) -> int:
@@ -55,13 +63,10 @@ class Projection:
         return np.asarray(np.maximum(1 - leverage, LEAST_SPREAD))
 
     def left(self, table: Array) -> Array:
-        if self._design is None:
-            table = table - table.mean(axis=1, keepdims=True)
-        else:
+        if self._design is not None:
             table = table - (self._design.T @ self._solve(self._design @ table.T)).T
-        if len(self.axes):
-            table -= (table @ self.axes.T) @ self.axes
-        return np.asarray(table)
+        fit = (table @ self._basis.T) @ self._basis
+        return np.asarray(np.subtract(table, fit, out=fit))
 
     def leaked(self, residual: Array, curves: int, levels: int) -> Array:
         """Return, for each row, the part of its fit that the earlier rows' residuals make.
@@ -104,7 +109,9 @@ class Projection:
         """Add some series, of about unit variance, to the basis."""
         if len(table):
             left = self.left(table)
-            energies, axes = np.linalg.eigh(left @ left.T)
-            kept = energies > ROUNDING * left.shape[1]
-            new = (axes[:, kept] / np.sqrt(energies[kept])).T @ left
-            self.axes = np.vstack([self.axes, new])
+            (whitening,) = _core.whitenings((left @ left.T)[None], ROUNDING * left.shape[1], False)
+            whitening, before = whitening[whitening.any(axis=1)], len(self._basis)
+            basis = np.empty((before + len(whitening), left.shape[1]))
+            basis[:before] = self._basis
+            np.matmul(whitening, left, out=basis[before:])
+            self._basis = basis

@@ -9,6 +9,7 @@ from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array
 from .bank import Bank
+from .sampling import Sampling
 from .series import Series
 from .tuning import ROWS_A_COLUMN, SHORT_LAG
 
@@ -25,6 +26,7 @@ class Recording:
         self.timed = timed
         self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
         self._series, self._banks = dict[Column, Series](), dict[bool, Bank]()
+        self._samplings: dict[bytes, Sampling] = {}
 
     def __getitem__(self, column: Column) -> Series:
         if column not in self._series:
@@ -34,6 +36,15 @@ class Recording:
     def __contains__(self, column: Column) -> bool:
         """Whether a column was recorded, and is no estimate of a hidden driver."""
         return column in self._columns
+
+    def sampling(self, missing: Array | None, timeline: Timeline) -> Sampling:
+        """Return that of a series. Those that lack the same rows of the recording share one."""
+        present = np.ones(timeline.length, bool) if missing is None else ~missing
+        if timeline is not self.timeline:
+            return Sampling(present, timeline)
+        if (key := np.packbits(present).tobytes()) not in self._samplings:
+            self._samplings[key] = Sampling(present, timeline)
+        return self._samplings[key]
 
     def bank(self, linear: bool) -> Bank:
         if linear not in self._banks:

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-from .time_families import Family, nested_fits, with_spares
+from .time_families import Family, NestedFits, with_spares
 from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
@@ -27,16 +27,16 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
         slow = scipy.signal.fftconvolve(series * np.exp(-1j * phase), np.hanning(width), "same")
         phase += np.unwrap(np.angle(slow))
     powers = np.polynomial.chebyshev.chebvander(2 * time / span - 1, with_spares(_DEGREES[-1])).T
-    smooth, centre = nested_fits(phase[time], powers[1 : _DEGREES[-1] + 1]), phase[time].mean()
+    smooth = NestedFits(powers[1 : _DEGREES[-1] + 1]).of(phase[time], _DEGREES) + phase[time].mean()
     cycles = np.ptp(phase) / (2 * np.pi)
-    for degree in _DEGREES:
+    for degree, angles in zip(_DEGREES, smooth, strict=True):
         if 2 * with_spares(degree) > len(values) / ROWS_A_COLUMN:
             return
-        turn = np.exp(1j * (smooth(degree) + centre))
+        turn = np.exp(1j * angles)
         # A small change of the phase adds the sine times that change.
         basis = np.vstack([turn.real, turn.imag * powers[: degree + 1]])
         terms = np.vstack([turn * powers[: with_spares(degree) + 1], turn**2])
-        fit = nested_fits(values, basis)(len(basis))
+        (fit,) = NestedFits(basis).of(values, [len(basis)])
         naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle
         yield Family("drifting rhythm", fit, len(basis), naming, [*terms.real, *terms.imag], True)
 

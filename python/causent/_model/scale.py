@@ -11,7 +11,8 @@ _SMALLEST = 1e-150  # of the largest value, so that no ratio overflows
 
 def shares(values: Array) -> Array:
     """Return each value's rank, between 0 and 1."""
-    return np.asarray((scipy.stats.rankdata(values) - 0.5) / len(values))
+    codes, counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
+    return np.asarray(((np.cumsum(counts) - counts / 2) / len(values))[codes])
 
 
 def rescaled(values: Array) -> tuple[Array, str | None]:

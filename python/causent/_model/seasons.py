@@ -8,7 +8,7 @@ import scipy
 
 from .._support.arrays import Array
 from .projection import Levels
-from .time_families import Family, nested_fits
+from .time_families import Family, NestedFits
 from .tuning import MARGIN, MOST_HARMONICS, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _OVERSAMPLING = 8  # of the periodogram, so that a line's peak is found to a parabola's accuracy
@@ -36,9 +36,9 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     growth = (time - time.mean()) / time.std()
     growing = np.hstack([waves, waves * growth]).reshape(-1, len(time))[: 2 * MOST_HARMONICS]
     for basis, width in (waves, 2), (growing, 4):
-        fits = nested_fits(values, basis)
-        for count in {min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())}:
-            yield Family(name, fits(count), count, naming, list(basis[: 2 * count]), True)
+        counts = sorted({min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())})
+        for count, fit in zip(counts, NestedFits(basis).of(values, counts), strict=True):
+            yield Family(name, fit, count, naming, list(basis[: 2 * count]), True)
 
 
 def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterator[Family]:
@@ -60,12 +60,12 @@ def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> s
         return float(energy.sum() - 2 * period * noise)
 
     noise, found = values.var(), []
-    for harmonic in range(1, MOST_HARMONICS + 1):
-        near = np.arange(-_NEAR, _NEAR + 1) + round(harmonic / frequency)
-        near = near[(near >= 2) & (near <= len(values) / ROWS_A_LEVEL)]
-        periods = near[np.abs(harmonic / near - frequency) * span < 1 / 3]  # cycles out of step
-        if len(periods):
-            found.append(max((explained(period), period) for period in periods.tolist()))
+    harmonics = np.arange(1, MOST_HARMONICS + 1)[:, None]
+    near = np.arange(-_NEAR, _NEAR + 1) + np.rint(harmonics / frequency).astype(int)
+    fits = (near >= 2) & (near <= len(values) / ROWS_A_LEVEL)
+    fits &= np.abs(harmonics / np.maximum(near, 1) - frequency) * span < 1 / 3  # cycles out of step
+    for i in np.flatnonzero(fits.any(axis=1)):
+        found.append(max((explained(period), period) for period in near[i, fits[i]].tolist()))
     return {found[0][1], max(found)[1]} if found else set()
 
 

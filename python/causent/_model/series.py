@@ -5,18 +5,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-import scipy
 
 from .. import _core
 from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
 from .._support.memory import require_memory
-from .autoregression import Autoregressions, recent_means
+from .autoregression import Autoregressions, Fitted, recent_means
 from .scale import rescaled, shares
 from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
-from .trial_levels import echo, less_earlier_mean, most_beside_levels
+from .trial_levels import echo, less_earlier_mean
 from .tuning import (
     CLIP,
     FADING,
@@ -40,8 +39,8 @@ class Series:
 
     def __init__(self, column: Column, timeline: Timeline, others: Recording) -> None:
         self.column, self._timeline, self._others = column, timeline, others
-        self.present = np.ones(timeline.length, bool) if column.missing is None else ~column.missing
-        self.rows = np.flatnonzero(self.present)
+        self._sampling = sampling = others.sampling(column.missing, timeline)
+        self.present, self.rows, self._filled = sampling.present, sampling.rows, sampling.filled
         values = column.values[self.rows].astype(float)
         self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
         values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
@@ -105,18 +104,14 @@ class Series:
         if not self.time_terms.of_trials:
             return self
         whole = np.vstack([self.values, self.curves])[:, self.rows]
-        return self._with(less_earlier_mean(self._table, whole, self._trial))
+        return self._with(less_earlier_mean(self._table, whole, self._sampling.trial))
 
     def apart_from(self, target: Series) -> Series:
         """Return the same series, less what follows the target inside each trial."""
-        table, order = self._table, min(max(self.order, 1), most_beside_levels(self._trial))
+        table, order = self._table, min(max(self.order, 1), self._sampling.most_beside_levels)
         slopes = table @ table[0] / (table[0] @ table[0] + ROUNDING)
-        follows = echo(table[0], target.anomaly[self.rows], order, self._trial)
+        follows = echo(table[0], target.anomaly[self.rows], order, self._sampling.trial)
         return self._with(table - np.outer(slopes, follows))
-
-    @property
-    def _trial(self) -> Array:
-        return np.asarray(self._timeline.trial[self.rows])
 
     @property
     def _table(self) -> Array:
@@ -124,7 +119,7 @@ class Series:
 
     def _with(self, table: Array) -> Series:
         """Return a copy with another `_table`, and the same dynamics."""
-        dynamics = {name: getattr(self, name) for name in ("order", "wanders", "innovations")}
+        dynamics = {name: getattr(self, name) for name in ("_autoregression", "innovations")}
         other, table = copy.copy(self), self._filled(table)
         vars(other).update(dynamics, anomaly=table[0], features=table[1:])
         for derived in "state", "fading_features":
@@ -138,18 +133,25 @@ class Series:
 
     @cached_property
     def past(self) -> Autoregressions:
-        most = most_beside_levels(self._trial) if self.time_terms.of_trials else MOST_OWN_LAGS
-        return Autoregressions(self.present, self._timeline.trial, min(most, MOST_OWN_LAGS))
+        most = self._sampling.most_beside_levels if self.time_terms.of_trials else MOST_OWN_LAGS
+        return self._sampling.past(min(most, MOST_OWN_LAGS))
+
+    @cached_property
+    def _autoregression(self) -> Fitted:
+        covariance = self.past.covariances(self.anomaly[None])[0]
+        covariance /= self.anomaly[self.rows].var() or 1
+        return self.past.fitted(covariance, int(self.past.filters(covariance, ORDER_COST)[0]))
 
     @cached_property
     def order(self) -> int:
         """How many of its own lags make its residual white."""
-        scale = self.anomaly[self.rows].std() or 1
-        return self.past.order(self.anomaly / scale, ORDER_COST)
+        return len(self._autoregression.slopes)
 
     @cached_property
     def innovations(self) -> Array:
-        return self.past.innovations(self.anomaly, self.order)
+        """What its past leaves of each row; 0 where there is no past."""
+        left = self.past.filtered(self.anomaly[None], self._autoregression.taps)[0]
+        return scattered(left, self.past.rows, len(self.present))
 
     @cached_property
     def spread(self) -> Array | None:
@@ -161,22 +163,24 @@ class Series:
         quick = sizes - recent_means(sizes).mean(axis=0)
         if not has_a_line(quick, self._timeline.elapsed[rows]):
             return None
-        full = np.full(len(self.present), np.nan)
-        full[rows] = sizes
-        terms = find_time_terms(full, self._timeline, np.empty((0, len(full))))
+        missing = scattered(np.ones(len(rows), bool), rows, len(self.present)) == 0
+        sampling = self._others.sampling(missing, self._timeline)
+        terms = find_time_terms(sizes, sampling, np.empty((0, len(missing))))
         if not terms:
             return None
-        return scattered(sizes - terms.projection(rows).left(sizes[None])[0], rows, len(full))
+        return scattered(sizes - terms.projection(rows).left(sizes[None])[0], rows, len(missing))
 
     @cached_property
     def state(self) -> Array | None:
         """What its past up to each row foretells of the next, if that is more than the row."""
         if self.order < 2 or self.column.labels or self.wanders:
             return None
-        past = Autoregressions(self.present, self._timeline.trial, self.order, held=True)
-        slopes = self.past.coefficients(self.anomaly, self.order)[: past.most]
-        state = np.zeros(len(self.present))
-        state[past.rows - 1] = slopes @ past.table(self.anomaly)[:-1]
+        past = self._sampling.past(self.order, held=True)
+        taps, state = (
+            np.r_[self._autoregression.slopes[: past.most], 0],
+            np.zeros(len(self.present)),
+        )
+        state[past.rows - 1] = past.filtered(self.anomaly[None], taps[None])[0]
         return state / (state.std() or 1)
 
     @cached_property
@@ -198,9 +202,9 @@ class Series:
             table = (self._codes == common[:, None]).astype(float)
         else:
             values, ranks = self._varying
-            waves = np.cos(np.pi * np.arange(1, count - 1)[:, None] * ranks)
-            table = np.vstack([values, values * values, waves])[:count]
-        return self._filled(unit(table.T).T)
+            waves = np.polynomial.chebyshev.chebvander(np.cos(np.pi * ranks), max(count - 2, 0)).T
+            table = np.vstack([values, values * values, waves[1:]])[:count]
+        return self._filled(_unit_rows(table))
 
     @cached_property
     def features(self) -> Array:
@@ -216,12 +220,7 @@ class Series:
         """Whether it may have a unit root: Dickey and Fuller's statistic does not rule that out."""
         if self.order == 0:
             return False
-        table = self.past.table(self.anomaly / (self.anomaly[self.rows].std() or 1))
-        past, count = table[: self.order], table.shape[1]
-        inverse = np.linalg.inv(past @ past.T + ROUNDING * count * np.eye(self.order))
-        slopes = inverse @ (past @ table[-1])
-        variance = np.mean((table[-1] - slopes @ past) ** 2) * inverse.sum()
-        error = min(np.sqrt(max(variance, 0)), ROOT_ERROR)
+        slopes, error = self._autoregression.slopes, min(self._autoregression.error, ROOT_ERROR)
         return bool(1 - slopes.sum() < UNIT_ROOT[bool(self.time_terms)] * error)
 
     @cached_property
@@ -231,7 +230,7 @@ class Series:
         changes = np.diff(table, prepend=table[:, :1])
         changes[:, 1:] *= np.diff(self._timeline.times[self.rows]) == 1
         memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
-        return self._filled(scipy.signal.lfilter([1], [1, -memory], changes))
+        return self._filled(_core.recursions(changes, np.array([[memory]])))
 
     @cached_property
     def shapes(self) -> Array:
@@ -241,23 +240,31 @@ class Series:
         values, ranks = self._varying
         angles = 2 * np.pi * ranks
         table = np.array([values.clip(-CLIP, CLIP), np.cos(angles), np.sin(angles)])
-        return self._filled(unit(table.T).T)
+        return self._filled(_unit_rows(table))
+
+    @cached_property
+    def ascending(self) -> Array:
+        """Its rows, in the order of their values."""
+        return np.asarray(self.rows[np.argsort(self.values[self.rows], kind="stable")])
 
     def finer_curves(self, count: int) -> Array:
         """Return `count` functions of it for a basis, beyond the straight line."""
         if self.discrete or count < 2:
             return self.curves[1 : 1 + count]
-        return np.vstack([self.curves[1], self.curves[0] ** 3 / 4, self.curves[2:count]])
+        return np.vstack(
+            [self.curves[1], self.curves[0] ** 2 * self.curves[0] / 4, self.curves[2:count]]
+        )
 
     def _time_terms(self, switches: Array) -> TimeTerms:
-        return find_time_terms(
-            np.where(self.present, self.values, np.nan), self._timeline, switches
-        )
+        return find_time_terms(self.values[self.rows], self._sampling, switches)
 
     def _without_time(self, table: Array) -> Array:
         if not self.time_terms:
             return table
         return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
 
-    def _filled(self, table: Array) -> Array:
-        return scattered(table, self.rows, len(self.present))
+
+def _unit_rows(table: Array) -> Array:
+    table -= table.mean(axis=1, keepdims=True)
+    deviations = np.sqrt(np.einsum("ij,ij->i", table, table) / table.shape[1])
+    return np.asarray(table / np.where(deviations > ROUNDING, deviations, np.inf)[:, None])

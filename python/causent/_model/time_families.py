@@ -1,11 +1,12 @@
 """Families of functions of time that may be in a series: trends, days and trials."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import _core
 from .._support.arrays import Array
 from .projection import Levels
 from .tuning import (
@@ -51,14 +52,22 @@ def growing(most: int) -> Iterator[int]:
         yield (count := min(max(with_spares(count), count + 1), most))
 
 
-def nested_fits(values: Array, basis: Array) -> Callable[[int], Array]:
-    """Return the least-squares fit on the first so many rows of `basis`, as a function."""
-    centres, count = basis.mean(axis=1), len(values)
-    gram = basis @ basis.T / count - np.outer(centres, centres) + PREDICTED * np.eye(len(basis))
-    whitening = np.linalg.inv(np.linalg.cholesky(gram))
-    scores = whitening @ (basis @ values / count - centres * values.mean())
-    slopes = np.cumsum(scores[:, None] * whitening, axis=0)
-    return lambda size: slopes[size - 1, :size] @ basis[:size] - slopes[size - 1] @ centres
+class NestedFits:
+    """Least-squares fits on the first so many rows of `basis`."""
+
+    def __init__(self, basis: Array) -> None:
+        self._basis, self._centres = basis, basis.mean(axis=1)
+        gram = basis @ basis.T / basis.shape[1] - np.outer(self._centres, self._centres)
+        self._whitening = _core.whitenings((gram + PREDICTED * np.eye(len(basis)))[None], 0, True)[
+            0
+        ]
+
+    def of(self, values: Array, sizes: Sequence[int]) -> Array:
+        """Return a fit for each size."""
+        sums = self._basis @ values / len(values) - self._centres * values.mean()
+        slopes = np.cumsum((self._whitening @ sums)[:, None] * self._whitening, axis=0)
+        slopes = slopes[np.array(sizes) - 1]
+        return np.asarray(slopes @ self._basis - (slopes @ self._centres)[:, None])
 
 
 def of_groups(name: str, values: Array, groups: Array) -> Iterator[Family]:
@@ -106,14 +115,20 @@ def of_trials(
     yield from of_groups("response to the start of a trial", values, elapsed)
 
 
-def of_trends(values: Array, time: Array) -> Iterator[Family]:
+class Trends:
     """A line, a parabola, and then ever finer cosines."""
-    most = min(_MOST_CURVES, len(values) // ROWS_A_COLUMN, int(np.ptp(time)))
-    if most:
-        share = time / time.max()
-        basis = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), with_spares(most)).T
-        basis[2:], basis[0], basis[1] = basis[1:-1], 2 * share - 1, (2 * share - 1) ** 2
-        fits = nested_fits(values, basis[:most])
-        for count in growing(most):
-            terms = list(basis[: with_spares(count)])
-            yield Family("trend", fits(count), count, (count - 1) * math.log(2), terms)
+
+    def __init__(self, time: Array) -> None:
+        most = min(_MOST_CURVES, len(time) // ROWS_A_COLUMN, int(np.ptp(time)))
+        self._counts = list(growing(most))
+        if most:
+            share = time / time.max()
+            basis = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), with_spares(most)).T
+            basis[2:], basis[0], basis[1] = basis[1:-1], 2 * share - 1, (2 * share - 1) ** 2
+            self._basis, self._fits = basis, NestedFits(basis[:most])
+
+    def of(self, values: Array, most: int = _MOST_CURVES) -> Iterator[Family]:
+        counts = [count for count in self._counts if count <= most]
+        for count, fit in zip(counts, self._fits.of(values, counts) if counts else (), strict=True):
+            terms: list[Array | Levels] = list(self._basis[: with_spares(count)])
+            yield Family("trend", fit, count, (count - 1) * math.log(2), terms)

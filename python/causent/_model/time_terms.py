@@ -15,6 +15,7 @@ from . import time_families as families
 from .description import Description
 from .projection import Levels, Projection
 from .rhythms import of_drifting_rhythms
+from .sampling import Sampling
 from .seasons import of_seasons
 from .steps import of_steps
 from .time_families import Family
@@ -78,23 +79,23 @@ class TimeTerms:
             ] + [term._replace(groups=spread(term.groups))]
 
 
-def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeTerms:
+def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeTerms:
     """Add the family that shortens the description most, until none does.
 
-    `values` has unit variance, and NaN where it is missing. What the rows of `switches` explain of
-    it is not put down to time.
+    `values` has unit variance, and is given at the sampling's rows. What the rows of `switches`
+    explain of it is not put down to time.
     """
     require_memory("a season's waves, their axes and their fits", len(values), 24 * MOST_HARMONICS)
-    present = ~np.isnan(values)
-    rows, terms, length = np.flatnonzero(present), TimeTerms(), len(values)
+    rows, timeline, terms = sampling.rows, sampling.timeline, TimeTerms()
+    length = timeline.length
     if len(rows) < ROWS_A_LEVEL**2:
         return terms
-    values, described = values[rows], Description(present, timeline.trial)
+    described = Description(sampling)
     alone = TimeTerms()  # what no dynamics of its own can make
-    if due := _may_have_levels(values, described, timeline.trial[rows], timeline.elapsed[rows]):
-        alone.add(Levels(timeline.trial[rows], of_trials=True), rows, length)
+    if due := _may_have_levels(values, described, sampling):
+        alone.add(Levels(sampling.trial, of_trials=True), rows, length)
         alone.names.append(families.TRIAL_LEVELS)
-    season, shortest = np.zeros(len(rows)), described.length(values)
+    season, saved = np.zeros(len(rows)), 0.0
     for _ in range(_MOST_FAMILIES):
         projection = terms.projection(rows)
         projection.extend(switches[:, rows])
@@ -102,22 +103,22 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
         if residual.var() < PREDICTED or projection.rank > len(rows) / 2:
             break
         whitened, levels_due = described.whitened(residual), due and not terms
-        proposals = _proposals(values, residual, whitened, season, rows, timeline, levels_due)
+        proposals = _proposals(values, residual, whitened, season, sampling, levels_due)
         saving, best = described.best(residual, proposals)
         if best is None:
             break
         season = season + best.seasonal * best.fit
-        shortest -= saving + min(best.naming, 0)
+        saved += saving + min(best.naming, 0)
         terms.names.append(best.name)
         for term in best.terms:
             terms.add(term, rows, length)
         if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
             terms.add(Levels(timeline.elapsed[rows]), rows, length)
-    if terms and described.curved_length(values) >= shortest:
+    if terms and described.curved_length(values) >= described.length(values) - saved:
         return terms
     # A series' own dynamics may make cycles and steps, but no line. An autoregression takes a
     # drift for its constant.
-    line = next(families.of_trends(values, timeline.elapsed[rows]), None)
+    line = next(sampling.trends.of(values, 1), None)
     if line and (
         np.var(values - line.fit) < MOSTLY_TIME
         or (terms and described.best(values, iter([line]))[1])
@@ -127,12 +128,13 @@ def find_time_terms(values: Array, timeline: Timeline, switches: Array) -> TimeT
     return alone
 
 
-def _may_have_levels(values: Array, described: Description, trial: Array, elapsed: Array) -> bool:
+def _may_have_levels(values: Array, described: Description, sampling: Sampling) -> bool:
     """Memory hides the levels of short trials, yet another series with such levels shows them.
 
     So the less of the variance lies within the trials, the less evidence they need.
     """
-    if not ROWS_A_LEVEL <= len(np.unique(trial)) <= len(trial) / (ROWS_A_LEVEL - 1):
+    trial, elapsed = sampling.trial, sampling.elapsed
+    if not ROWS_A_LEVEL <= sampling.trials <= len(trial) / (ROWS_A_LEVEL - 1):
         return False
     values = values - families.means(values, elapsed)
     within = np.var(values - families.means(values, trial)) / (values.var() + ROUNDING)
@@ -146,12 +148,12 @@ def _proposals(
     residual: Array,
     whitened: Array,
     season: Array,
-    rows: Array,
-    timeline: Timeline,
+    sampling: Sampling,
     levels_due: bool,
 ) -> Iterator[Family]:
-    elapsed, may_step = timeline.elapsed[rows], not holds_its_values(values)
-    yield from families.of_trends(residual, elapsed)
+    rows, timeline = sampling.rows, sampling.timeline
+    elapsed, may_step = sampling.elapsed, not holds_its_values(values)
+    yield from sampling.trends.of(residual)
     yield from of_seasons(residual, whitened, elapsed)
     yield from of_drifting_rhythms(residual, elapsed)
     if may_step:

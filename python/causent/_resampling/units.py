@@ -40,10 +40,15 @@ class Measured(NamedTuple):
         A unit draws the estimate to itself by its share of the weight, which hides that much of its
         error (Bell and McCaffrey 2002).
         """
-        names, codes = np.unique(units, return_inverse=True)
-        shares = np.bincount(codes, weights) / weights.sum()
-        parts = np.bincount(codes, influence) / np.sqrt(np.maximum(1 - shares, 1 / len(units)))
+        firsts = np.flatnonzero(np.diff(units, prepend=-1))
+        names, shares = units[firsts], np.add.reduceat(weights, firsts) / weights.sum()
+        parts = np.add.reduceat(influence, firsts) / np.sqrt(np.maximum(1 - shares, 1 / len(units)))
         return Measured(float(value), names, parts, max(1 / float(shares @ shares) - 1, 1))
+
+    @staticmethod
+    def of_mean(local: Array, units: Array) -> Measured:
+        mean = local.mean()
+        return Measured.of(mean, (local - mean) / len(local), np.ones(len(local)), units)
 
     @property
     def error(self) -> float:
@@ -58,9 +63,9 @@ class Measured(NamedTuple):
         So its interval leans upward. The rest of the variance is that of the fit's own noise.
         """
         low, high = self.interval()
-        growth = min(self.error**2 / self.value, 2 / rows) if self.value else 2 / rows
+        growth = min(self.error**2 / self.value, 2 / rows) if self.value > 0 else 2 / rows
         lean = around(0, math.sqrt(growth) / 2, self.freedom)[1] ** 2
-        return min(max(low + lean, 0), self.value) if self.value > lean else 0.0, high + lean
+        return min(max(low + lean, 0) * (self.value > lean), self.value), high + lean
 
     def log_p_of_same(self, other: Measured) -> float:
         """Welch's test that both estimate one number. A trial that is in both counts once."""

@@ -35,9 +35,5 @@ def scattered(values: Array, rows: Array, length: int) -> Array:
 def orthonormal(features: Array) -> tuple[Array, Array]:
     """Make each candidate's features orthonormal, in order. Return them, and which are not null."""
     gram = features @ features.swapaxes(1, 2)
-    ridge = _EXPLAINED * features.shape[2] * np.eye(features.shape[1])
-    whitening = np.linalg.inv(np.linalg.cholesky(gram + ridge))
-    lengths = np.sum((whitening @ gram) * whitening, axis=2)
-    live = lengths > 0.5
-    whitening *= (live / np.sqrt(np.maximum(lengths, 0.5)))[..., None]
-    return whitening @ features, live
+    whitening = _core.whitenings(gram, _EXPLAINED * features.shape[2], True)
+    return whitening @ features, whitening.any(axis=2)
