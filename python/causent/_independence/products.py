@@ -28,8 +28,11 @@ def best_product(
         return 0.0, ()
     require_memory("the candidates' shapes", len(fit.rows), 3 * len(owners), 4, itemsize=4)
     held = np.array([(column, v.lag) in given for v, column in owners])
-    # Among many, only the conditions have waves. The test of each source has its own with those.
-    counts = np.where(held | (len(owners) <= PAIRED + held.sum()), 3, 1).tolist()
+    # Among many, only the conditions have waves, and only the mean is looked at, with the classical
+    # variance. The test of each source has the rest of its products with the conditions.
+    few = len(owners) <= PAIRED + held.sum()
+    counts = np.where(held | few, 3, 1).tolist()
+    values = responses.weigh(responses.values[few | ~responses.of_shape]).astype(np.float32)
     tables = [
         at(fit.recording[column].shapes[:count], fit.rows, v.lag)
         for (v, column), count in zip(owners, counts, strict=True)
@@ -45,13 +48,14 @@ def best_product(
     if not prior.any():
         return 0.0, ()
     with np.errstate(divide="ignore"):
-        log_prior = np.log(2 * prior / prior.sum() / len(responses.values), dtype=np.float32)
+        log_prior = np.log(2 * prior / prior.sum() / len(values), dtype=np.float32)
 
     shapes = np.concatenate(tables, dtype=np.float32)
     squares, best, ends = shapes * shapes, -math.inf, (0, 0)
-    for response in responses.weigh(responses.values).astype(np.float32):
+    for response in values:
         weighted = shapes * response
-        scores = (weighted @ shapes.T) ** 2 / ((weighted * weighted) @ squares.T + 1e-3)
+        weighted_squares, scores = weighted * weighted, (weighted @ shapes.T) ** 2
+        scores /= 1e-3 + (weighted_squares @ squares.T if few else weighted_squares.sum(1)[:, None])
         scores += 2 * log_prior
         if scores.max() > best:
             best, ends = scores.max(), divmod(int(scores.argmax()), len(scores))
