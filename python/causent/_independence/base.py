@@ -62,9 +62,9 @@ class Conditioned(ABC):
         """Split the candidates, which come in order. A search stops at a list with a parent."""
         return [candidates]
 
-    def jointly(self, variables: Variables, alpha: float) -> Variables:
-        """Return those that matter in one fit of them all."""
-        return ()
+    def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
+        """Return those that matter in one fit of them all; and apart, those that are faint there."""
+        return (), ()
 
     def further(
         self,

@@ -10,12 +10,14 @@ from .._model.tuning import KEPT_ROWS, PREDICTED, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
+from .features import PARTNERS
 from .lag_prior import LagPrior
 from .scoring import Conditions, Scorer
 from .statistic import log_chi_square
 from .survey import Survey
 
 _SHORTLIST = 2
+_FAINT = 0.15  # of the best normal score; on a thousand rows, less would not pass anyway
 
 
 class SearchScorer(Scorer):
@@ -65,13 +67,13 @@ class SearchScorer(Scorer):
     def _survey(self, sources: Variables) -> Survey:
         return Survey(self.fit, self._responses, self._multipliers, self._prior, sources)
 
-    def jointly(self, variables: Variables, alpha: float) -> Variables:
+    def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
         fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
         while free and len(columns_of(free)) > fit.freedom / 3:
             free = [variable for variable in free if variable.lag < free[-1].lag]
         if not free or self._idle:
-            return ()
+            return (), ()
         require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
         lines = [
             at(fit.recording[c].features_for(fit.linear)[0], fit.rows, lag)
@@ -87,7 +89,11 @@ class SearchScorer(Scorer):
         log_p = log_chi_square(scores**2, np.ones(len(scores)))
         owners = [variable for variable in free for _ in variable.columns]
         level = math.log(alpha / len(free))
-        return list(dict.fromkeys(owners[i] for i in np.argsort(-log_p) if log_p[i] < level))
+        found = [i for i in np.argsort(-log_p).tolist() if log_p[i] < level]
+        # In a long record, lines stand in for a parent's curve, and each would cost many fits.
+        best = self._quick(free).max() / math.sqrt(len(y)) if len(found) > PARTNERS else 0
+        first = dict.fromkeys(owners[i] for i in found if scores[i] >= _FAINT * best)
+        return list(first), list(dict.fromkeys(owners[i] for i in found if owners[i] not in first))
 
     def further(
         self,

@@ -120,7 +120,10 @@ class Selection:
             v for v in unseen if v not in self.parents and (v.name, v.lag) not in problem.barred
         ]
         level = math.exp(self._log_alpha)
-        return test.condition(self._target, self.parents, free).jointly(free, level) if free else ()
+        if not free:
+            return ()
+        first, faint = test.condition(self._target, self.parents, free).jointly(free, level)
+        return [*first, *faint]
 
     def _further(self, fitted: Conditioned, level: float) -> Variables:
         """Return the lags of a source that pass, among those that are no candidates yet."""
@@ -146,7 +149,8 @@ class Selection:
         loose = alpha * min(test.slack, max(among, 1))
         together = problem.together
         others = [v for v in together if v.name != self._own]
-        parents += test.condition(self._target, parents).jointly(others, loose)
+        first, faint = test.condition(self._target, parents).jointly(others, loose)
+        parents += first
         self._admit(parents)
         while True:
             fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
@@ -159,6 +163,9 @@ class Selection:
                 if test.adjusted(best, among * best.share) <= math.log(loose):
                     found = list(best.lags)
                     break
+            if not found and (faint := [v for v in faint if v not in parents]):
+                again, faint = fitted.jointly(faint, loose * len(faint) / len(others))
+                self._admit(found := list(again))
             found = found or list(self._further(fitted, loose))
             paired = list(dict.fromkeys([*together, *parents]))
             if not found and (pair := fitted.pair(paired, PAIRS_SHARE * alpha)):
