@@ -47,6 +47,48 @@ double concentration(const std::vector<std::uint32_t>& counts) {
 
 double concentration(const States& states) { return concentration(states.counts()); }
 
+struct Column {
+  const std::uint8_t* values;
+  std::uint16_t alphabet;
+};
+
+/// Counts the rows in each joint state. The narrower the key, the more rows an instruction takes.
+template <class Key>
+std::vector<std::uint32_t> joint_counts(const std::vector<Column>& columns, std::size_t n,
+                                        std::size_t cells) {
+  // Rows take turns among copies of the table, or each count would wait for the one before it.
+  constexpr std::size_t kCopies = 4, kChunk = 2048;
+  const std::size_t apart = cells <= 1024 ? cells : 0;
+  std::vector<std::uint32_t> joint(cells + (kCopies - 1) * apart);
+  for (std::size_t first = 0; first < n; first += kChunk) {
+    const std::size_t rows = std::min(kChunk, n - first);
+    Key keys[kChunk] = {};
+    for (std::size_t c = 0; c < columns.size();) {
+      // As many columns as fit are first joined in 16 bits, two at a pass.
+      std::uint16_t part[kChunk] = {};
+      std::uint32_t states = 1;
+      while (c < columns.size() && states * columns[c].alphabet <= 65536) {
+        const Column one = columns[c++];
+        const bool two = c < columns.size() && states * one.alphabet * columns[c].alphabet <= 65536;
+        const Column other = two ? columns[c++] : Column{one.values, 1};
+        const std::uint8_t *a = one.values + first, *b = other.values + first, mask = two ? 255 : 0;
+        for (std::size_t i = 0; i < rows; ++i)
+          part[i] = (part[i] * unsigned{one.alphabet} + a[i]) * other.alphabet + (b[i] & mask);
+        states *= one.alphabet * other.alphabet;
+      }
+      for (std::size_t i = 0; i < rows; ++i) keys[i] = static_cast<Key>(keys[i] * states + part[i]);
+    }
+    std::size_t i = 0;
+    for (; i + kCopies <= rows; i += kCopies) {
+      for (std::size_t copy = 0; copy < kCopies; ++copy) ++joint[copy * apart + keys[i + copy]];
+    }
+    for (; i < rows; ++i) ++joint[keys[i]];
+  }
+  for (std::size_t cell = cells; cell < joint.size(); ++cell) joint[cell % cells] += joint[cell];
+  joint.resize(cells);
+  return joint;
+}
+
 }  // namespace
 
 Estimate symbol_entropy(Symbols x, Symbols z) {
@@ -98,10 +140,6 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
   require(x.cols() > 0 && y.cols() > 0, "x and y each need a column");
   const std::size_t n = x.rows();
   require_rows(n);
-  struct Column {
-    const std::uint8_t* values;
-    std::uint16_t alphabet;
-  };
   std::vector<Column> columns;
   std::size_t cells = 1, sizes[3] = {1, 1, 1}, *size = sizes;
   for (const Bytes& table : {z, y, x}) {
@@ -109,8 +147,10 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
     for (std::size_t c = 0; c < table.cols(); ++c) {
       const std::uint8_t* values = &table(0, c);
       require(&table(n - 1, c) == values + n - 1, "each column must be contiguous");
-      std::uint8_t most = 0;
-      for (std::size_t i = 0; i < n; ++i) most = std::max(most, values[i]);
+      // A history's next column has only one value that the last one lacks.
+      const bool moved = !columns.empty() && columns.back().values == values + 1;
+      auto most = static_cast<std::uint8_t>(moved ? columns.back().alphabet - 1 : 0);
+      for (std::size_t i = 0, end = moved ? 1 : n; i < end; ++i) most = std::max(most, values[i]);
       columns.push_back({values, static_cast<std::uint16_t>(most + 1)});
       *size *= most + 1;
       require((cells *= most + 1) <= kMostByteStates, "the symbols have too many joint states");
@@ -118,25 +158,9 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
     ++size;
   }
 
-  // Rows take turns among copies of the table, or each count would wait for the one before it.
-  constexpr std::size_t kCopies = 4, kChunk = 2048;
-  const std::size_t apart = cells <= 1024 ? cells : 0;
-  std::vector<std::uint32_t> joint(cells + (kCopies - 1) * apart);
-  for (std::size_t first = 0; first < n; first += kChunk) {
-    const std::size_t rows = std::min(kChunk, n - first);
-    std::uint16_t keys[kChunk] = {};
-    for (const Column column : columns) {
-      for (std::size_t i = 0; i < rows; ++i)
-        keys[i] = keys[i] * column.alphabet + column.values[first + i];
-    }
-    std::size_t i = 0;
-    for (; i + kCopies <= rows; i += kCopies) {
-      for (std::size_t copy = 0; copy < kCopies; ++copy) ++joint[copy * apart + keys[i + copy]];
-    }
-    for (; i < rows; ++i) ++joint[keys[i]];
-  }
-  for (std::size_t cell = cells; cell < joint.size(); ++cell) joint[cell % cells] += joint[cell];
-  joint.resize(cells);
+  const std::vector<std::uint32_t> joint = cells <= 65536
+                                               ? joint_counts<std::uint16_t>(columns, n, cells)
+                                               : joint_counts<std::uint32_t>(columns, n, cells);
 
   std::vector<std::uint32_t> n_z(sizes[0]), n_yz(sizes[0] * sizes[1]), n_xz(sizes[0] * sizes[2]);
   for (std::size_t yz = 0, cell = 0; yz < n_yz.size(); ++yz) {

@@ -25,7 +25,7 @@ Matrix<double> symbol_mutual_information_batch(Symbols xs, std::size_t x_width, 
                                                const Execution& execution = {});
 
 using Bytes = View<std::uint8_t>;
-constexpr std::size_t kMostByteStates = 65536;
+constexpr std::size_t kMostByteStates = std::size_t{1} << 22;
 
 /// The value of I(X; Y | Z) alone, in one quick pass, for small alphabets. Each column must be
 /// contiguous, and the product over columns of (largest symbol + 1) at most kMostByteStates.

@@ -290,7 +290,7 @@ class Job:
             return self._model(problem, workers, prior)
         rng = np.random.default_rng([self.seed, self.names.index(problem.target.name)])
         count = max(199, int(5 / self.alpha))
-        return SurrogateTest(self._estimates(problem, workers), self.method, count, rng)
+        return SurrogateTest(self._estimates(problem, workers), self.method, count, rng, self.alpha)
 
     def _link(
         self,

@@ -12,7 +12,8 @@ from .._data.dataset import RowOptions
 from .._data.embedding import lagged, least_to_search
 from .._data.frames import read, read_all
 from .._data.screening import live_variables, require_one_row_a_step
-from .._independence.residual import warn_of_time_alone
+from .._data.timeline import listed
+from .._independence.residual import Fits, warn_of_time_alone
 from .._independence.single import METHODS, run_test
 from .._model.recording import Recording
 from .._resampling.p_values import q_values
@@ -111,7 +112,7 @@ def pairwise(
     require_memory("the values, p-values and q-values", *shape, 3 if count else 1)
     values, p_values = np.zeros(shape), np.ones(shape if count else 0)
 
-    def fill(cell: tuple[int, ...], workers: Workers) -> int | None:
+    def fill(cell: tuple[int, ...], workers: Workers, fits: dict[bytes, Fits]) -> int | None:
         """Estimate and test one pair at one lag, and return the rows that it has."""
         source, target, lag = names[cell[0]], names[cell[1]], lags[cell[2]]
         if source == target and lag == 0:
@@ -133,22 +134,31 @@ def pairwise(
                 sample.advise()
             if count and source != target:
                 generator = np.random.default_rng([seed, *cell])
-                result = run_test(sample, method, count, generator, workers, recording)
+                if (key := listed(rows).tobytes()) not in fits:
+                    fits.clear()
+                shared = fits.setdefault(key, {})
+                result = run_test(sample, method, count, generator, workers, recording, shared)
                 p_values[cell] = StatisticalTest(*result, method, "", seed).p_value
             return len(rows)
         return None
+
+    def fill_sources(group: tuple[int, ...], workers: Workers) -> list[int | None]:
+        """A target's sources at one lag mostly have the same rows, and so share its fit."""
+        fits: dict[bytes, Fits] = {}
+        return [fill((source, *group), workers, fits) for source in range(len(names))]
 
     sparse: list[tuple[int, ...]] = []
     fewest = dataset.rows, (0, 0)
     threads = count_workers(workers, values.size * dataset.rows // 10)
     with progress_bar(progress, values.size, 0, "pair") as advance:
 
-        def done(cell: tuple[int, ...], used: int | None) -> None:
+        def done(group: tuple[int, ...], rows: list[int | None]) -> None:
             nonlocal fewest
-            fewest = min(fewest, (used or dataset.rows, (cell[0], cell[1])))
-            advance()
+            for source, used in enumerate(rows):
+                fewest = min(fewest, (used or dataset.rows, (source, group[0])))
+                advance()
 
-        spread(fill, np.ndindex(shape), values.size, threads, done)
+        spread(fill_sources, np.ndindex(shape[1:]), values[0].size, threads, done)
     dataset.warn_of_lost_rows(fewest[0], " and ".join(repr(names[i]) for i in fewest[1]))
     if count and method == "auto":
         warn_of_time_alone(recording, lagged(itertools.chain(*variables.values()), 0))

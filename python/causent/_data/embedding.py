@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .._support.arrays import Array
 from .._support.memory import require_memory
@@ -51,9 +52,10 @@ def least_to_search(conditions: int) -> int:
 def embed(series: Sequence[tuple[Array, int]], rows: Rows, dtype: Any = np.float64) -> Array:
     """Return one column for each (values, lag), at the given rows. It may be a view."""
     unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
-    if unbroken and len(series) == 1:
-        ((values, lag),) = series
-        return np.asarray(values[rows[0] - lag : rows[-1] - lag + 1], dtype)[:, None]
+    if unbroken and len({(id(values), lag - i) for i, (values, lag) in enumerate(series)}) == 1:
+        (values, lag), width = series[0], len(series)  # a history is a view of its series
+        span = np.asarray(values[rows[0] - lag - width + 1 : rows[-1] - lag + 1], dtype)
+        return span[:, None] if width == 1 else sliding_window_view(span, width)[:, ::-1]
     require_memory("the lagged columns", len(rows), len(series), itemsize=np.dtype(dtype).itemsize)
     table = np.empty((len(series), len(rows)), dtype)
     for column, (values, lag) in zip(table, series, strict=True):

@@ -63,7 +63,7 @@ class Conditioned(ABC):
         return [candidates]
 
     def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
-        """Return those that matter in one fit of them all; and apart, those that are faint there."""
+        """Return those that matter in one fit of all; and apart, those that are faint there."""
         return (), ()
 
     def further(

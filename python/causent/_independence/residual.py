@@ -29,6 +29,8 @@ from .scoring import Conditions, Scorer
 _KEPT = 4 * BATCH  # numbers in the fits that are kept for another use
 _ANY_ORDER = 5  # conditions, which all have products with each other, so that one fit serves
 
+Fits = dict[tuple[tuple[LaggedColumn, ...], ...], Fit]  # by their terms, for one set of rows
+
 
 class ResidualTest(Test):
     """Conditions on the target's time terms, and on exactly the variables that it is given."""
@@ -36,11 +38,17 @@ class ResidualTest(Test):
     by_source = True
 
     def __init__(
-        self, recording: Recording, rows: Rows, linear: bool, prior: LagPrior, workers: Workers
+        self,
+        recording: Recording,
+        rows: Rows,
+        linear: bool,
+        prior: LagPrior,
+        workers: Workers,
+        fits: Fits | None = None,
     ) -> None:
         self._recording, self._rows, self._linear = recording, listed(rows), linear
         self._prior, self._workers, self.slack = prior, workers, SLACK
-        self._fits: dict[tuple[tuple[LaggedColumn, ...], ...], Fit] = {}
+        self._fits: Fits = {} if fits is None else fits
         self._condensed = False
 
     def at(self, rows: Array, condensed: bool) -> Self:

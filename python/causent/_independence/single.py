@@ -14,7 +14,7 @@ from ..estimators.sample import Sample
 from .base import LaggedVariable
 from .estimates import Estimates
 from .lag_prior import LagPrior
-from .residual import ResidualTest
+from .residual import Fits, ResidualTest
 from .surrogate import SurrogateTest
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
@@ -27,10 +27,12 @@ def run_test(
     rng: np.random.Generator,
     workers: Workers,
     recording: Recording,
+    fits: Fits | None = None,
 ) -> tuple[float, Array]:
     """Return a statistic and `count` values of its null.
 
     Under "auto" the statistic is -log10 p. Otherwise it is the estimate, in nats.
+    Tests of one target may share their `fits`.
     """
     if method != "auto":
         estimates = Estimates(sample.encoded, sample.rows, workers)
@@ -51,7 +53,7 @@ def run_test(
             f"the default test needs at least {least} usable rows here, not {len(sample.rows)}"
         )
     linear, prior = isinstance(sample.estimator, Gaussian), LagPrior(lag for _, lag in source)
-    test = ResidualTest(recording, sample.rows, linear, prior, workers)
+    test = ResidualTest(recording, sample.rows, linear, prior, workers, fits)
     x, y, z = (
         tuple(LaggedVariable(column, lag, (column,)) for column, lag in part if not column.constant)
         for part in (source, target, given)

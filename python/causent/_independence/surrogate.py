@@ -1,9 +1,11 @@
 """The surrogate test: an estimate against its own values on reordered sources."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
+import scipy
 
 from .._core import Workers
 from .._data.timeline import listed
@@ -13,8 +15,12 @@ from .._support.arrays import Array, unit
 from .._support.errors import InputError, Option
 from ..estimators.counting import Counting
 from ..estimators.sample import Sample
-from .base import Candidate, Conditioned, Evidence, Scoring, Test, Variables
+from .base import NO_EVIDENCE, Candidate, Conditioned, Evidence, Scoring, Test, Variables
 from .estimates import Estimates
+
+_FIRST = 16  # surrogates after which a test may be decided; the kernel takes eight at once
+_PLAIN = 6  # standard deviations of the null, beyond which no further surrogate would reach
+_LUCK = 0.002  # the chance that a test which would just pass is ended as failing
 
 
 class SurrogateTest(Test):
@@ -24,10 +30,15 @@ class SurrogateTest(Test):
     """
 
     def __init__(
-        self, estimates: Estimates, method: str, count: int, rng: np.random.Generator
+        self,
+        estimates: Estimates,
+        method: str,
+        count: int,
+        rng: np.random.Generator,
+        alpha: float = 1,
     ) -> None:
         self._estimates, self._method, self._count, self._rng = estimates, method, count, rng
-        self._critical = np.zeros(count)  # the null of the best among the last rivals
+        self._alpha, self._rivals = alpha, list[_Nulls]()  # those that stopped the forward steps
 
     def null_of(self, sample: Sample, rng: np.random.Generator) -> tuple[float, Array]:
         """Return the estimate, and its values on surrogates of the source."""
@@ -41,27 +52,97 @@ class SurrogateTest(Test):
         given = [v for v in dict.fromkeys([*given, target[0].at(1)]) if v not in tested]
 
         def score(candidates: Sequence[Candidate]) -> list[Evidence]:
-            seed = self._rng.integers(2**63)  # all candidates are reordered alike
-            found, best = [], np.zeros(self._count)
-            for candidate in candidates:
-                sample = self._estimates.sample(target, candidate, given)
-                value, null = (
-                    self.null_of(sample, np.random.default_rng(seed)) if sample else (0, 0 * best)
+            makers = [partial(self._estimates.sample, target, one, given) for one in candidates]
+            seed, workers = int(self._rng.integers(2**63)), self._estimates.workers
+            if not tested and len(candidates) > 1:
+                # A leader that is plain among so many needs no surrogates of the others.
+                first = int(
+                    self._estimates.values(target, [c[0] for c in candidates], given).argmax()
                 )
-                # Each candidate has its own bias, which its surrogates share.
-                bias = (value + null.sum()) / (1 + len(null))
-                found.append(Evidence(math.log(p_value(value, null)), value - bias, candidate))
-                best = np.maximum(best, null - bias)
-            if tested:  # a parent must also beat what stopped the forward steps
-                best = np.maximum(best, self._critical)
+                leader = _Nulls([makers[first]], self._method, seed, workers)
+                leader.grow(_FIRST)
+                if _is_plain(
+                    leader.excess[0], leader.largest, math.sqrt(2 * math.log(len(makers)))
+                ):
+                    least, found = -math.log(self._count + 1), [NO_EVIDENCE] * len(makers)
+                    found[first] = Evidence(least, leader.excess[0], candidates[first], least)
+                    return found
+            nulls = _Nulls(makers, self._method, seed, workers)
+            if tested:  # a parent gets all of its own surrogates, and must beat the rivals' too
+                nulls.grow(self._count)
             else:
-                self._critical = best
-            return [e._replace(log_p_of_best=math.log(p_value(e.strength, best))) for e in found]
+                self._rivals = [nulls]
+            best = self._best(nulls)
+            return [
+                Evidence(
+                    math.log(p_value(value, null)), excess, one, math.log(p_value(excess, best))
+                )
+                for value, null, excess, one in zip(
+                    nulls.values, nulls.table, nulls.excess, candidates, strict=True
+                )
+            ]
 
         return Scoring(score)
 
+    def _best(self, nulls: _Nulls) -> Array:
+        """Return the null of the best candidate. The first surrogates may decide the test."""
+        for count in _FIRST, self._count:
+            for rivals in self._rivals:
+                rivals.grow(count)
+            parts = [np.resize(one.largest, self._count) for one in [nulls, *self._rivals]]
+            best, top = np.maximum(np.max(parts, axis=0), 0), nulls.excess.max()
+            chance = scipy.special.bdtrc(
+                np.count_nonzero(best[:count] >= top) - 1, count, self._alpha
+            )
+            if chance < _LUCK or (top > best.max() and _is_plain(top, best)):
+                break
+        return np.asarray(best)
+
     def adjusted(self, evidence: Evidence, among: float) -> float:
         return evidence.log_p_of_best
+
+
+def _is_plain(value: float, null: Array, more: float = 0) -> bool:
+    return bool(value - null.mean() > (_PLAIN + more) * null.std() > 0)
+
+
+class _Nulls:
+    """Some candidates' estimates, and a `table` of their surrogates'. All are reordered alike."""
+
+    def __init__(
+        self,
+        makers: Sequence[Callable[[], Sample | None]],
+        method: str,
+        seed: int,
+        workers: Workers,
+    ) -> None:
+        self._makers, self._method, self._seed, self._workers = makers, method, seed, workers
+        self.values, self.table = np.zeros(len(makers)), np.empty((len(makers), 0))
+
+    def grow(self, count: int) -> None:
+        done = self.table.shape[1]
+        if count <= done:
+            return
+        self.table = np.pad(self.table, [(0, 0), (0, count - done)])
+        for i, make in enumerate(self._makers):  # all the samples at once might not fit
+            if (sample := make()) is not None and sample.source:
+                rng = np.random.default_rng([self._seed, done])
+                draw = surrogates_of(sample, self._method, rng, self._workers)
+                self.table[i, done:] = null_values(sample, draw, count - done, self._workers)
+                self.values[i] = self.values[i] if done else sample.value(self._workers)[0]
+
+    @property
+    def excess(self) -> Array:
+        return np.asarray(self.values - self._bias)
+
+    @property
+    def largest(self) -> Array:
+        return np.asarray(np.max(self.table - self._bias[:, None], axis=0))
+
+    @property
+    def _bias(self) -> Array:
+        """Each candidate has its own, which its surrogates share."""
+        return np.asarray((self.values + self.table.sum(axis=1)) / (1 + self.table.shape[1]))
 
 
 def surrogates_of(

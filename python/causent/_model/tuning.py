@@ -58,7 +58,7 @@ TESTS = (
 )
 WINDOWS = (0.6, 0.15, 0.25)  # weights of a source's single lags, its lags together, and their sum
 STATE = 0.3  # the weight of its state, which is all that shows of a slow source read with noise
-SHORT_LAG = 3  # lags up to this are equally likely, and every source is tested in full at them
+SHORT_LAG = 3  # lags up to this are equally likely, and every source is screened at them
 LAG_DECAY = 1.5  # the power by which a longer lag's weight falls, so that sixty cost little
 UNFORESEEN = 0.25  # the weight of long lags that nobody asked for, and of those that no link has
 PLAIN_LINKS = 10  # a network with so many has as much say in the weights of lags as that rule

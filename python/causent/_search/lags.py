@@ -16,7 +16,7 @@ from .._support.limits import AUTO_LAGS, MOST_LAGS
 
 @dataclass(frozen=True)
 class Lags:
-    """Every source is tested in full at the `near` lags; at the others, where a survey points."""
+    """A source is tested at all the `near` lags, and at the others where a survey points."""
 
     every: list[int]
     near: list[int]
@@ -26,7 +26,7 @@ class Lags:
 
     @staticmethod
     def alike(lags: list[int], beyond: range = range(0)) -> Lags:
-        """Return lags that are all tested in full, on the same rows."""
+        """Return lags that are all near, on the same rows."""
         return Lags(lags, lags, max([1, *lags]), beyond=beyond)
 
 
