@@ -31,15 +31,19 @@ def _search(rows: int, variables: int, workers: int = 1) -> Callable[[], Any]:
 
 
 def _measure(make: Callable[..., Callable[[], Any]], *arguments: Any) -> tuple[float, float]:
-    seconds = timed(make(*arguments))[0]
+    return timed(make(*arguments))[0], _peak()
+
+
+def _peak() -> float:
+    """Return this process's most megabytes so far."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _alone(*arguments: Any) -> tuple[float, float]:
-    """Return the seconds and the peak megabytes of a process that does nothing else."""
+def _alone(call: Callable[..., Any], *arguments: Any) -> Any:
+    """Make a call in a process that does nothing else."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_measure, *arguments).result()
+        return pool.submit(call, *arguments).result()
 
 
 def rows() -> None:
@@ -49,7 +53,7 @@ def rows() -> None:
     jobs = [(f"Estimate, {d} in Z", _estimate, 100_000, d) for d in (0, 1, 2, 4)]
     jobs += [(f"Default test, {d} in Z", _test, 10_000, d) for d in (1, 4)]
     for title, make, count, size in [*jobs, ("discover, 5 variables", _search, 10_000, 5)]:
-        (small, _), (large, peak) = (_alone(make, n, size) for n in (count, 10 * count))
+        (small, _), (large, peak) = (_alone(_measure, make, n, size) for n in (count, 10 * count))
         row(
             title,
             f"{count:,}",
@@ -60,14 +64,17 @@ def rows() -> None:
         )
 
 
-def variables() -> None:
-    header("discover, 1,000 rows, max_lag=2", "Time on two threads", "F1")
-    for count in (10, 100):
-        data, true, lag = systems.nonlinear(np.random.default_rng(2027), count)
-        seconds, network = timed(ce.discover, data, max_lag=lag, rng=0, workers=2)
-        row(
-            f"{count} variables", duration(seconds), f"{systems.f1(cross_links(network), true):.3f}"
-        )
+def _network(count: int, rows: int) -> tuple[float, float, float]:
+    data, true, lag = systems.nonlinear(np.random.default_rng(2027), count, rows)
+    seconds, network = timed(ce.discover, data, max_lag=lag, workers=2)
+    return seconds, _peak(), systems.f1(cross_links(network), true)
+
+
+def networks() -> None:
+    header("Variables x rows", "Time on two threads", "Peak memory", "F1")
+    for count, rows in (10, 1000), (100, 1000), (1000, 1000), (10, 100_000), (10, 1_000_000):
+        seconds, peak, f1 = _alone(_network, count, rows)
+        row(f"{count:,} x {rows:,}", duration(seconds), f"{peak / 1000:.1f} GB", f"{f1:.3f}")
 
 
 def workers() -> None:
@@ -84,4 +91,4 @@ def workers() -> None:
 
 
 if __name__ == "__main__":
-    run_sections(__doc__, [rows, variables, workers])
+    run_sections(__doc__, [rows, networks, workers])

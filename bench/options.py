@@ -77,6 +77,14 @@ def tables() -> None:
     }.items():
         row(name, duration(timed(call, data, rng=0, workers=1, **options)[0]))
     row("discover, Discrete", duration(timed(ce.discover, data.round(), rng=0, workers=1)[0]))
+    network, halves = ce.discover(data), np.arange(2000) < 1000
+    for name, call in {
+        "compare": lambda: ce.compare(network, data, halves, workers=1),
+        "track, window=200": lambda: ce.track(network, data, 200, workers=1),
+        "stability, 100 resamples": lambda: ce.stability(network, data, rng=0, workers=1),
+        "response": lambda: ce.response(network, data, 0, 1),
+    }.items():
+        row(name, duration(timed(call)[0]))
     for name in ("numpy", "causent"):
         row(
             f"import {name}",

@@ -72,23 +72,32 @@ def sklearn(x: Array, y: Array, z: Array) -> float:
     return mutual_info_regression(x[:, None], y, n_neighbors=K, random_state=0).item()
 
 
-def pyinform(source: Array, dest: Array) -> float:
+def pyinform(source: Array, dest: Array, history: int) -> float:
     from pyinform import transfer_entropy
 
-    return transfer_entropy(source, dest, k=1)
+    return transfer_entropy(source, dest, k=history)
 
 
-def idtxl(data: Array, max_lag: int) -> Pairs:
-    from idtxl.data import Data
-    from idtxl.multivariate_te import MultivariateTE
+def cedar(data: Array, max_lag: int) -> Pairs:
+    """causalts's CEDAR, with the nonlinear test RCoT."""
+    import pandas
+    import torch
+    from causalts import run_cedar
+    from causalts.ci_tests import create_ci_test
 
-    _kraskov()
-    settings = {"cmi_estimator": "JidtKraskovCMI", "min_lag_sources": 1, "max_lag_sources": max_lag}
-    settings |= {"num_threads": 1, "verbose": False}
+    torch.set_num_threads(1)
+    test = create_ci_test("rcot", data, device="cpu", num_f=100, num_f2=10)
     with contextlib.redirect_stdout(io.StringIO()):
-        results = MultivariateTE().analyse_network(settings, Data(data, "sp", seed=0))
-    targets = range(data.shape[1])
-    return {(int(s), t) for t in targets for s in results.get_target_sources(t, fdr=False)}
+        graph = run_cedar(pandas.DataFrame(data), test, max_lag, include_C=False).cg_tig
+    return {(int(s), int(t)) for s, t in np.argwhere(graph[..., 1:].any(axis=2))}
+
+
+def andrey(data: Array, max_lag: int) -> Pairs:
+    """andrey's PCMCI, with partial correlation, at 1%."""
+    from andrey import pcmci
+
+    found = pcmci(data, tau_max=max_lag, pc_alpha=0.2, alpha_level=0.01).structure
+    return {(s, t) for lag in range(1, max_lag + 1) for s, t, _ in found.lag(lag).oriented_edges()}
 
 
 def pcmci(data: Array, max_lag: int, same_time: bool = False) -> Pairs:

@@ -1,5 +1,6 @@
 """causent beside its peers, on one thread each. Run it through bench/run."""
 
+from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
@@ -68,37 +69,44 @@ def tests() -> None:
 
 
 def networks() -> None:
-    header("Search", "Peer", "Its time", "Its F1", "causent", "F1", "Ratio")
+    header("Search", "Variables x rows", "Peer", "Its time", "Its F1", "causent", "F1", "Ratio")
     rng = np.random.default_rng(2027)
-    for title, rival, estimator, (data, true, lag) in [
-        ("Default, 5 x 500", peers.idtxl, None, systems.nonlinear(rng, 5, 500)),
-        ("Gaussian, 20 x 1,000", peers.pcmci, "gaussian", systems.linear(rng, 20, 1000)),
+    for title, rival, system, estimator, shapes in [
+        ("Default", peers.cedar, systems.nonlinear, None, [(10, 1000), (50, 1000)]),
+        (
+            "Gaussian",
+            peers.andrey,
+            systems.linear,
+            "gaussian",
+            [(20, 1000), (100, 1000), (10, 100_000)],
+        ),
     ]:
-        peers.pcmci(data[:100, :2], 1)
-        ours, network = timed(ce.discover, data, max_lag=lag, estimator=estimator, rng=0, workers=1)
-        theirs, found = timed(rival, data, lag)
-        f1s = [f"{systems.f1(links, true):.2f}" for links in (found, cross_links(network))]
-        row(
-            title,
-            rival.__name__,
-            duration(theirs),
-            f1s[0],
-            duration(ours),
-            f1s[1],
-            f"{theirs / ours:.3g}x",
-        )
+        search = partial(ce.discover, max_lag=2, estimator=estimator, workers=1)
+        warm = system(rng, 3, 300)[0]
+        rival(warm, 2), search(warm)
+        for count, rows in shapes:
+            data, true, _ = system(rng, count, rows)
+            (ours, network), (theirs, found) = timed(search, data), timed(rival, data, 2)
+            f1s = [f"{systems.f1(links, true):.2f}" for links in (found, cross_links(network))]
+            cells = duration(theirs), f1s[0], duration(ours), f1s[1], f"{theirs / ours:.2g}x"
+            row(title, f"{count} x {rows:,}", rival.__name__, *cells)
 
 
 def symbols() -> None:
-    header("Symbols", "Rows", "PyInform", "causent", "Ratio")
-    for alphabet in (2, 16):
-        for rows in (100_000, 1_000_000, 10_000_000):
-            x, noise = np.random.default_rng(rows).integers(alphabet, size=(2, rows))
+    """Of int32, which PyInform need not convert."""
+    sizes = 100_000, 10_000_000
+    header("Symbols", "History", *(f"{w}, {n:,} rows" for n in sizes for w in ("causent", "Ratio")))
+    for alphabet, history in (2, 1), (2, 6), (2, 8), (4, 4), (12, 1), (12, 2):
+        cells = []
+        for rows in sizes:
+            x, noise = np.random.default_rng(rows).integers(alphabet, size=(2, rows), dtype="i4")
             y = np.maximum(np.roll(x, 1), noise)
-            ours, estimate = timed(ce.transfer_entropy, x, y, base=2, workers=1)
-            theirs, value = timed(peers.pyinform, x, y)
+            options = {"dest_hist_len": history, "base": 2, "workers": 1}
+            ours, estimate = timed(ce.transfer_entropy, x, y, **options)
+            theirs, value = timed(peers.pyinform, x, y, history)
             assert abs(value - estimate.value) < 1e-9
-            row(alphabet, f"{rows:,}", duration(theirs), duration(ours), f"{theirs / ours:.3g}x")
+            cells += duration(ours), f"{theirs / ours:.2g}x"
+        row(alphabet, history, *cells)
 
 
 def _numpy_loop(adjacency: Any, epsilon: float, steps: int, x: Array) -> Array:

@@ -83,7 +83,7 @@ void bind_model(py::module_& module) {
     return parts(q.rows, {3 * r.rows + 1}, axes.size(),
                  [&](std::size_t i, double* out) { score_moments(q[i], r, s, out); });
   });
-  py::class_<Lagged>(module, "Lagged", py::is_final())
+  py::classh<Lagged>(module, "Lagged", py::is_final())
       .def(py::init<Dense<std::int32_t>>())
       .def("covariances",
            [](const Lagged& self, Numbers values) {
@@ -103,7 +103,7 @@ void bind_model(py::module_& module) {
           lag_filter(series[i % series.rows], self.taken, taps[i], out);
         });
       });
-  py::class_<Segments>(module, "Segments", py::is_final())
+  py::classh<Segments>(module, "Segments", py::is_final())
       .def(py::init(
           [](Numbers sums, const Dense<bool>& cuttable, std::size_t least, std::size_t most) {
             std::vector<double> totals(sums.data(), sums.data() + sums.size());

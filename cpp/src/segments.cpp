@@ -12,7 +12,7 @@ Segments::Segments(std::vector<double> sums, std::vector<bool> cuttable, std::si
                    std::size_t most)
     : sums_(std::move(sums)),
       cuttable_(std::move(cuttable)),
-      least_(static_cast<std::int64_t>(least)),
+      least_(static_cast<std::int64_t>(std::min(least, sums_.size()))),
       edges_{0, static_cast<std::int64_t>(cuttable_.size())} {
   require(sums_.size() == cuttable_.size() + 1 && least > 0, "expected a sum for each edge");
   constexpr double kNearBest = 0.125;  // segments that gain this share of the most are cut together
@@ -24,7 +24,7 @@ Segments::Segments(std::vector<double> sums, std::vector<bool> cuttable, std::si
     Edges edges{0};
     std::vector<Cut> next;
     for (std::size_t i = 0; i < best.size(); ++i) {
-      if (best[i].gain >= top * kNearBest) {
+      if (best[i].gain > 0 && best[i].gain >= top * kNearBest) {
         edges.push_back(best[i].row);
         next.push_back(best_cut(edges_[i], best[i].row));
         next.push_back(best_cut(best[i].row, edges_[i + 1]));

@@ -3,12 +3,16 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 
+from causent import _core
 from causent._independence.statistic import joined
+from causent._model.autoregression import Autoregressions
 from causent._model.projection import Levels, Projection
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
 from causent._model.time_families import NestedFits, of_trials
+from causent._support.arrays import orthonormal
 from situations import ar
 
 TIME = np.arange(600)
@@ -75,3 +79,36 @@ def test_joined_p_values_of_independent_tests_are_uniform_in_the_tail(level):
 def test_one_test_is_not_charged_for():
     log_p = np.log([[0.03, 0.5]])
     assert_allclose(joined(log_p, np.array([1.0, 0.0])), log_p[:, 0])
+
+
+def test_orthonormal_features_are_gram_schmidts_without_the_dependent_ones():
+    table = np.random.default_rng(0).normal(size=(5, 600))
+    table[2], table[4] = table[0] - table[1], 0
+    axes, live = (part[0] for part in orthonormal(table[None]))
+    assert live.tolist() == [True, True, False, True, False]
+    q, r = np.linalg.qr(table[live].T)
+    assert_allclose(axes[live], (q * np.sign(np.diag(r))).T, atol=1e-12)
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_covariances_of_lags_hold_across_gaps_and_trials(held):
+    rng = np.random.default_rng(0)
+    present, trial = rng.random(3000) > 0.002, np.arange(3000) // 700
+    fits, values = Autoregressions(present, trial, 9, held), rng.normal(size=(2, 3000))
+    for one, covariance in zip(values, fits.covariances(values), strict=True):
+        assert_allclose(covariance, np.cov(fits.table(one), bias=True), atol=1e-12)
+
+
+def test_the_fused_sums_are_the_plain_ones():
+    q, r, s = np.random.default_rng(0).normal(size=(3, 2, 601))
+    plain = np.stack([q @ r.T, q**2 @ s.T, q**3 @ r.T], axis=2).reshape(2, -1)
+    assert_allclose(_core.score_moments(q, r, s), np.c_[plain, np.sum(q**4, axis=1)])
+    assert_allclose(_core.recursions(q, [[0.5, -0.2]]), lfilter([1], [1, -0.5, 0.2], q))
+
+
+def test_segments_end_at_the_steps():
+    values = np.repeat([0, 5, 2, 6], [200, 10, 290, 100]) + np.sin(TIME) / 9
+    segments = _core.Segments(np.r_[0, values.cumsum()], TIME > 0, 4, 20)
+    edges, finer = segments.merge(3, 5)
+    assert edges.tolist() == [0, 200, 210, 500, 600]
+    assert set(edges) < set(finer)

@@ -273,5 +273,5 @@ def test_a_case_fails_without_the_constant(name, monkeypatch):
     for path, module in list(sys.modules.items()):
         if path.startswith("causent.") and name in vars(module):
             monkeypatch.setattr(module, name, off)
-    with contextlib.suppress(RuntimeWarning):  # a division by zero fails the case too
+    with contextlib.suppress(RuntimeWarning, ValueError):  # a division by zero fails the case too
         assert not holds()

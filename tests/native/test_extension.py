@@ -18,6 +18,7 @@ BY_TYPE = {
     "int": 1,
     "float": 1.0,
     "bool": False,
+    "NDArray[np.bool_]": COLUMN[1:] > 0,
     "_Floats": COLUMN.astype(float),
     "_Ints": COLUMN.astype(np.int32),
     "_Bytes": COLUMN.astype(np.uint8),
@@ -31,17 +32,28 @@ BY_NAME = {
     "ends": [[0, 1]],
     "weights": [1.0],
     "steps": 5,
+    "rows": COLUMN[None],
+    "grams": np.eye(3)[None],
+    "series": COLUMN[None],
+    "inputs": COLUMN[None],
+    "axes": COLUMN[None],
+    "responses": COLUMN[None],
+    "squares": COLUMN[None],
+    "filters": [[1.0]],
+    "slopes": [[0.5]],
     "x0": [0.1, 0.2],
     "f": np.cos,
     "g": np.subtract,
 }
-INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
+INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN), "Lagged": _core.Lagged(COLUMN[None])}
+INSTANCES["Segments"] = _core.Segments(COLUMN**2, COLUMN[1:] > 0, 2, 3)
 
 
 def odd_arrays(dtype):
     shapes = [(), (0,), (1,), (ROWS - 1,), (ROWS, 0), (ROWS, 3), (ROWS, 1, 1)]
     shapes += [(HUGE,), (ROWS, HUGE), (2**39, 0), (0, 2**39), (0, HUGE)]
     yield from (np.broadcast_to(dtype(1), shape) for shape in shapes)
+    yield from (np.ones(shape, dtype) for shape in [(1, 0), (0, 1), (0, ROWS), (1, 0, 0), (1, 1)])
     yield COLUMN.astype(dtype)[::-1]
     yield np.zeros(ROWS, [("pad", np.uint8), ("unaligned", dtype)])["unaligned"]
 
@@ -50,7 +62,10 @@ ODD_VALUES = [
     *[None, "text", object(), -1, 0, 3, 2**62, 2**64 - 1, 2**64, math.nan, math.inf, -1e300],
     *(np.full(ROWS, value) for value in (math.nan, math.inf, 1e308, 5e-324, -1, 2**31 - 1)),
     *(array for dtype in (np.float64, np.int32, np.uint8) for array in odd_arrays(dtype)),
-    *(kind.__new__(kind) for kind in (_core.Workers, _core.KsgOptions, _core.KdTree)),
+    *(
+        kind.__new__(kind)
+        for kind in (_core.Workers, _core.KsgOptions, _core.KdTree, _core.Lagged, _core.Segments)
+    ),
 ]
 ODD_CALLBACKS = [lambda *_: 1 / 0, *(lambda *_, value=value: value for value in ODD_VALUES)]
 

@@ -13,7 +13,7 @@ from situations import ar, follow, lag
 
 RAIN = dict(zip(["rain", "river"], same_time.rain(np.random.default_rng(2))[0].T, strict=True))
 SHOCKS = ar(np.random.default_rng(0), 600, 2, 0.5, 0.6)
-CHAIN = same_time.chain(np.random.default_rng(0))[0]
+CHAIN = same_time.chain(np.random.default_rng(1))[0]
 
 
 def between(network):

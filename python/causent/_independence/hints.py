@@ -16,7 +16,7 @@ from .scoring import Conditions, Scorer
 from .statistic import log_chi_square
 from .survey import Survey
 
-_SHORTLIST = 2
+_SHORTLIST = 4  # sources tested first; half as many proposals of long lags are tested
 _FAINT = 0.15  # of the best normal score; on a thousand rows, less would not pass anyway
 
 
@@ -104,7 +104,7 @@ class SearchScorer(Scorer):
     ) -> Sequence[Candidate]:
         if self._idle or self._is_full:
             return ()
-        found = self._survey(sources).proposals(lags, free, _SHORTLIST, least is not None)
+        found = self._survey(sources).proposals(lags, free, _SHORTLIST // 2, least is not None)
         return [candidate for score, candidate in found if least is None or score >= least]
 
     def pair(self, variables: Variables, alpha: float) -> Variables:

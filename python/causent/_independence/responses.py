@@ -83,7 +83,7 @@ class Responses:
 
         The fit of a unit root always leaves some, though too little to be seen.
         """
-        count, found, noise = self.values.shape[1], [], _unbroken(self.values.shape[1])
+        count, found, noise = self.values.shape[1], [], _unbroken(self.values.shape[1], NOISE_ORDER)
         covariances = noise.covariances(self.values)
         orders = noise.filters(covariances, math.log(count) / 2)[0].tolist()
         for i, covariance in enumerate(covariances):
@@ -137,8 +137,8 @@ class Responses:
 
 
 @functools.lru_cache(maxsize=4)
-def _unbroken(count: int) -> Autoregressions:
-    return Autoregressions(np.ones(count, bool), np.zeros(count, int), NOISE_ORDER)
+def _unbroken(count: int, most: int) -> Autoregressions:
+    return Autoregressions(np.ones(count, bool), np.zeros(count, int), most)
 
 
 def _deviances(axes: Array, sums: Array, moments: Array, floor: float) -> Array:

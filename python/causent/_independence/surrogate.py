@@ -19,7 +19,9 @@ from .base import NO_EVIDENCE, Candidate, Conditioned, Evidence, Scoring, Test, 
 from .estimates import Estimates
 
 _FIRST = 16  # surrogates after which a test may be decided; the kernel takes eight at once
-_PLAIN = 6  # standard deviations of the null, beyond which no further surrogate would reach
+# Standard deviations of the null, beyond which no further surrogate would reach; and by which a
+# leader must pass the likely best of its rivals, since the backward steps will judge it.
+_PLAIN, _LEADING = 5, 1.5
 _LUCK = 0.002  # the chance that a test which would just pass is ended as failing
 
 
@@ -62,7 +64,9 @@ class SurrogateTest(Test):
                 leader = _Nulls([makers[first]], self._method, seed, workers)
                 leader.grow(_FIRST)
                 if _is_plain(
-                    leader.excess[0], leader.largest, math.sqrt(2 * math.log(len(makers)))
+                    leader.excess[0],
+                    leader.largest,
+                    _LEADING + math.sqrt(2 * math.log(len(makers))),
                 ):
                     least, found = -math.log(self._count + 1), [NO_EVIDENCE] * len(makers)
                     found[first] = Evidence(least, leader.excess[0], candidates[first], least)
@@ -94,7 +98,7 @@ class SurrogateTest(Test):
             chance = scipy.special.bdtrc(
                 np.count_nonzero(best[:count] >= top) - 1, count, self._alpha
             )
-            if chance < _LUCK or (top > best.max() and _is_plain(top, best)):
+            if chance < _LUCK or (top > best.max() and _is_plain(top, best, _PLAIN)):
                 break
         return np.asarray(best)
 
@@ -102,8 +106,8 @@ class SurrogateTest(Test):
         return evidence.log_p_of_best
 
 
-def _is_plain(value: float, null: Array, more: float = 0) -> bool:
-    return bool(value - null.mean() > (_PLAIN + more) * null.std() > 0)
+def _is_plain(value: float, null: Array, deviations: float) -> bool:
+    return bool(value - null.mean() > deviations * null.std() > 0)
 
 
 class _Nulls:
