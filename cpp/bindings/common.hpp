@@ -51,6 +51,13 @@ py::array_t<T> to_numpy(Matrix<T>&& matrix) {
   return to_numpy(std::move(matrix.values), {matrix.rows, matrix.cols});
 }
 
+/// As a plain reference, pybind11 would also pass an instance whose __init__ never ran.
+template <class T>
+T& held(const std::shared_ptr<T>& object) {
+  if (!object) throw py::type_error("expected an instance of the class");
+  return *object;
+}
+
 /// A number of threads and a flag that any Python thread can set to cancel the calls using it.
 struct Workers {
   explicit Workers(std::size_t n) : count(n) {}

@@ -13,14 +13,6 @@ KsgOptions timed(KsgOptions options, Table times) {
   return options;
 }
 
-/// As a plain reference, pybind11 would also pass an instance whose __init__ never ran.
-using HeldTree = std::shared_ptr<KdTree>;
-
-const KdTree& held(const HeldTree& tree) {
-  if (!tree) throw py::type_error("expected a KdTree");
-  return *tree;
-}
-
 }  // namespace
 
 void bind_ksg(py::module_& module) {
@@ -67,19 +59,20 @@ void bind_ksg(py::module_& module) {
         return KdTree(view(points));
       }))
       .def("nearest",
-           [](const HeldTree& tree, Table queries, std::size_t k, const Workers& workers) {
+           [](const std::shared_ptr<KdTree>& tree, Table queries, std::size_t k,
+              const Workers& workers) {
              Neighbours found = run(workers, [&](const Execution& execution) {
                return held(tree).nearest(view(queries), k, execution);
              });
              return py::make_tuple(to_numpy(std::move(found.distances)),
                                    to_numpy(std::move(found.rows)));
            })
-      .def("count_within",
-           [](const HeldTree& tree, Table queries, Table radii, const Workers& workers) {
-             return to_numpy(run(workers, [&](const Execution& execution) {
-               return held(tree).count_within(view(queries), view(radii), execution);
-             }));
-           });
+      .def("count_within", [](const std::shared_ptr<KdTree>& tree, Table queries, Table radii,
+                              const Workers& workers) {
+        return to_numpy(run(workers, [&](const Execution& execution) {
+          return held(tree).count_within(view(queries), view(radii), execution);
+        }));
+      });
 }
 
 }  // namespace causent::bindings

@@ -24,7 +24,7 @@ Table<const T> table(const Dense<T>& array) {
 
 /// Rows of some series, a row of the table for each lag. They are checked once, here.
 struct Lagged {
-  explicit Lagged(Dense<std::int32_t> rows) : held(std::move(rows)), taken(table(held)) {
+  explicit Lagged(Dense<std::int32_t> rows) : owner(std::move(rows)), taken(table(owner)) {
     for (const std::int32_t* row = taken[0]; row != taken[taken.rows]; ++row) {
       require(*row >= 0, "a row lies before the series");
       length = std::max(length, static_cast<std::size_t>(*row) + 1);
@@ -35,7 +35,7 @@ struct Lagged {
     return table(values);
   }
 
-  Dense<std::int32_t> held;
+  Dense<std::int32_t> owner;
   Table<const std::int32_t> taken;
   std::size_t length = 0;
 };
@@ -52,7 +52,7 @@ py::array_t<double> parts(std::size_t count, std::vector<std::size_t> shape, py:
   {
     std::optional<py::gil_scoped_release> released;
     if (work > 20'000) released.emplace();
-    for (std::size_t i = 0; i < count; ++i) fill(i, data + i * (size / count));
+    for (std::size_t i = 0; size > 0 && i < count; ++i) fill(i, data + i * (size / count));
   }
   return result;
 }
@@ -86,7 +86,8 @@ void bind_model(py::module_& module) {
   py::classh<Lagged>(module, "Lagged", py::is_final())
       .def(py::init<Dense<std::int32_t>>())
       .def("covariances",
-           [](const Lagged& self, Numbers values) {
+           [](const std::shared_ptr<Lagged>& lagged, Numbers values) {
+             const Lagged& self = held(lagged);
              const auto series = self.series(values);
              const std::size_t lags = self.taken.rows;
              std::vector<double> means(lags);
@@ -95,7 +96,8 @@ void bind_model(py::module_& module) {
                             lag_moments(series[i], self.taken, {out, lags, lags}, means.data());
                           });
            })
-      .def("filtered", [](const Lagged& self, Numbers values, Numbers filters) {
+      .def("filtered", [](const std::shared_ptr<Lagged>& lagged, Numbers values, Numbers filters) {
+        const Lagged& self = held(lagged);
         const auto series = self.series(values), taps = table(filters);
         require(taps.cols == self.taken.rows && (series.rows == 1 || series.rows == taps.rows),
                 "expected a tap for each lag, and one series or one for each filter");
@@ -110,11 +112,13 @@ void bind_model(py::module_& module) {
             std::vector<bool> flags(cuttable.data(), cuttable.data() + cuttable.size());
             return Segments(std::move(totals), std::move(flags), least, most);
           }))
-      .def_property_readonly("cuts", &Segments::cuts)
-      .def("merge", [](Segments& self, std::size_t count, std::size_t with_spares) {
-        auto [edges, finer] = self.merge(count, with_spares);
-        return py::make_tuple(to_numpy(std::move(edges)), to_numpy(std::move(finer)));
-      });
+      .def_property_readonly(
+          "cuts", [](const std::shared_ptr<Segments>& self) { return held(self).cuts(); })
+      .def("merge",
+           [](const std::shared_ptr<Segments>& self, std::size_t count, std::size_t with_spares) {
+             auto [edges, finer] = held(self).merge(count, with_spares);
+             return py::make_tuple(to_numpy(std::move(edges)), to_numpy(std::move(finer)));
+           });
 }
 
 }  // namespace causent::bindings

@@ -115,7 +115,7 @@ class Job:
         with serial_blas():
             for name in _DERIVED:
                 getattr(self, name)
-            if self.threshold is None:
+            if self.threshold is None or self.factors.columns:
                 self.recording.bank(self._linear)
 
     def only(self, rows: Array) -> Job:

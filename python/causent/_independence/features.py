@@ -1,6 +1,6 @@
 """A source's features in their order, and the nested tests on them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -38,7 +38,14 @@ def multipliers(
     return factors, partners[0][1:] if partners else factors[:0]
 
 
-def nested_log_p(scores: Array, live: Array, of_shape: Array, rows: int, labels: Array) -> Array:
+def nested_log_p(
+    scores: Array,
+    live: Array,
+    of_shape: Array,
+    rows: int,
+    labels: Array,
+    tail: Callable[[Array, Array], Array] = log_chi_square,
+) -> Array:
     """Join the tests on z^2 as (term, feature, response). `live` says which features count."""
     sides = np.array([~of_shape, of_shape], float).T
     sums = np.zeros((len(scores), scores.shape[1] + 1, 3))
@@ -50,4 +57,4 @@ def nested_log_p(scores: Array, live: Array, of_shape: Array, rows: int, labels:
     weights = np.array([weight for *_, weight in TESTS]) * (freedom > 0)
     weights[:, 1:] *= min(1, rows / ROWS_FOR_CURVES) ** 2
     weights[labels, :3] /= 10  # no label comes first
-    return joined(log_chi_square(statistics, freedom), weights)
+    return joined(tail(statistics, freedom), weights)

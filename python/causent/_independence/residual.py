@@ -139,7 +139,7 @@ class NetworkTest(ResidualTest):
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             hidden = lagged(factors.columns, *range(1, lags + 1))
-            share = hidden_share(without, hidden, lagged(factors.sharing, *range(1, lags)))
+            share = hidden_share(without, hidden, factors.sharing)
             if share:
                 self._hidden = hidden
                 share = min(share, factors.memory)

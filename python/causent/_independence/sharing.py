@@ -37,13 +37,13 @@ def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
     count = len(shocks)
     firsts = np.cumsum([0, *(len(one.values) for one in shocks)])
     require_memory(
-        "the residuals of all series", firsts[-1], shocks[0].values.shape[1], 3, itemsize=4
+        "the residuals of all series", firsts[-1], shocks[0].values.shape[1], 4, itemsize=4
     )
     table = np.vstack([one.values for one in shocks])
     floors = np.concatenate([one.floors for one in shocks])
     is_mean = np.concatenate([np.arange(len(one.values)) < one.means for one in shocks])
     straight, curved, whitened = (np.zeros((count, count)) for _ in range(3))
-    present = (table != 0).astype("f4")
+    present, squares = (table != 0).astype("f4"), table * table
 
     def by_variable(scores: Array, counted: Array) -> Array:
         """Return Bonferroni's bound over the counted scores of each variable."""
@@ -57,7 +57,7 @@ def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
         curves = [series.features[1:] for series in one.series]
         features = np.vstack([one.values, *curves], dtype="f4")
         extra = np.r_[one.floors, np.full(len(features) - len(one.floors), one.floors[0])]
-        scores = _scores(features, table, present) / (1 + extra[:, None] + floors)
+        scores = _scores(features, table, present, squares) / (1 + extra[:, None] + floors)
         lines = (np.arange(len(features)) < one.means)[:, None] & is_mean
         straight[i], curved[i] = by_variable(scores, lines), by_variable(scores, ~lines)
         direct = np.zeros_like(scores)
@@ -73,14 +73,14 @@ def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
     return alone, np.where(bent, alone, np.maximum(alone, whitened))
 
 
-def _scores(features: Array, table: Array, present: Array) -> Array:
+def _scores(features: Array, table: Array, present: Array, squares: Array) -> Array:
     """Return z^2 for each pair of rows, with the larger of the classical and sandwich variance."""
     sums, classical, sandwich = np.zeros((3, len(features), len(table)))
     for part in batches(table.shape[1], 8 * len(features)):
-        some, squares = table[:, part], features[:, part] ** 2
-        sums += features[:, part] @ some.T
-        classical += squares @ present[:, part].T
-        sandwich += squares @ (some * some).T
+        some = features[:, part]
+        sums += some @ table[:, part].T
+        classical += (some * some) @ present[:, part].T
+        sandwich += (some * some) @ squares[:, part].T
     return np.asarray(sums**2 / (np.maximum(classical, sandwich) + PREDICTED))
 
 

@@ -15,6 +15,13 @@ def log_chi_square(statistic: Array, freedom: Array) -> Array:
     return np.asarray(np.where(freedom > 0, logs, 0))
 
 
+def near_log_chi_square(statistic: Array, freedom: Array) -> Array:
+    """Return nearly the same, several times as fast (Wilson and Hilferty 1931)."""
+    counted = np.maximum(freedom, 1)
+    score = (np.cbrt(statistic / counted) - 1 + 2 / (9 * counted)) * np.sqrt(4.5 * counted)
+    return np.asarray(scipy.special.log_ndtr(-score) * (freedom > 0))
+
+
 def joined(log_p: Array, weights: Array) -> Array:
     """Return the log of the weighted harmonic mean of p-values, along the last axis (Wilson 2019).
 

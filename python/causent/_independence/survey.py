@@ -18,7 +18,7 @@ from .base import Candidate, Variables
 from .features import nested_log_p
 from .lag_prior import LagPrior
 from .responses import Responses
-from .statistic import joined, log_chi_square
+from .statistic import joined, near_log_chi_square
 
 _WAVED = 5  # features that stand in for a source's waves, in products and in a look for a warning
 _SHARED = 0.25  # where the conditions leave less of a source's line, only the full test can judge
@@ -64,6 +64,7 @@ class Survey:
             responses.of_shape,
             len(self._fit.rows),
             np.repeat(labels, count),
+            near_log_chi_square,
         ).reshape(-1, count)
 
         weights = np.repeat(self._prior.table(self._sources, lags) * free, self._widths, axis=0)
@@ -76,11 +77,11 @@ class Survey:
                 np.sum(news.sum(axis=1) ** 2, axis=1) / used,
             ]
             freedom = means.shape[-1] * np.array([used, np.ones_like(used)])
-            windows = log_chi_square(np.array(statistics), freedom).T
+            windows = near_log_chi_square(np.array(statistics), freedom).T
             log_p = joined(np.column_stack([log_p, windows]), np.array(WINDOWS))
         if live.shape[1] > STATE_ROW:
             has = live[:, STATE_ROW] & held.all(axis=1)
-            state = log_chi_square(
+            state = near_log_chi_square(
                 np.sum(means[:, 0, STATE_ROW] ** 2, axis=1), has * means.shape[-1]
             )
             log_p = joined(np.c_[log_p, state], np.c_[1 - STATE * has, STATE * has])

@@ -11,10 +11,10 @@ from .._data.columns import Column
 from .._data.embedding import LaggedColumn
 from .._support.arrays import unit
 from .._support.memory import require_memory
+from .bank import INNOVATION
 from .fit import Fit, at
 from .projection import Projection
 from .recording import Recording
-from .series import Series
 from .tuning import CLIP, LEAST_SHARING, MARGIN, PREDICTED, ROWS_A_COLUMN
 
 _MOST = 5
@@ -58,9 +58,7 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
     return Factors(factors, memory, [one.column for one in series])
 
 
-def hidden_share(
-    fit: Fit, hidden: Sequence[LaggedColumn], sources: Sequence[LaggedColumn]
-) -> float:
+def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], sources: Sequence[Column]) -> float:
     """Return the share of a fit's residual that the hidden drivers' past explains, or else 0.
 
     An estimate of a driver is a blend of sources, so it also tells of a target that just one of
@@ -79,13 +77,12 @@ def hidden_share(
     chance, blend = 2 * math.sqrt(2 * len(hidden)), left(hidden)
     if gain(fit.variances[0], blend) < chance:
         return 0.0
-    best = max(sources, key=lambda s: abs(_correlation(fit.recording[s.column], s.lag, fit)))
+    bank, reach = fit.recording.bank(fit.linear), range(1, max(lag for _, lag in hidden))
+    news, single = bank.table[INNOVATION], residual[0].astype(np.float32)
+    sums = np.array([at(news, rows, lag) @ single for lag in reach])[:, bank.places(sources)]
+    lag, place = divmod(int(np.abs(sums).argmax()), len(sources))
+    best = LaggedColumn(sources[place], reach[lag])
     alone = left([best])
     if gain(blend, alone) > 2 * MARGIN and gain(alone, left([best, *hidden])) < chance:
         return 0.0
     return float(1 - blend / (fit.variances[0] + PREDICTED))
-
-
-def _correlation(series: Series, lag: int, fit: Fit) -> float:
-    total = at(series.innovations, fit.rows, lag) @ fit.residuals[0]
-    return float(total / math.sqrt(series.innovations @ series.innovations + PREDICTED))
