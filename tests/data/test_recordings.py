@@ -1,5 +1,7 @@
 """Trials, gaps and missing values in networks and tests."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -223,3 +225,10 @@ def test_levels_in_trials_of_three_rows_get_a_warning():
     data = rng.normal(size=(600, 2)) + np.repeat(rng.normal(size=(200, 2)), 3, axis=0)
     with pytest.warns(ce.CausentWarning, match="trials of under 4 rows can show none"):
         ce.discover(data, trials=np.arange(600) // 3)
+
+
+def test_a_season_of_the_spread_in_trials_of_three_rows_has_no_growth():
+    data = np.random.default_rng(0).normal(size=(400, 3, 2)) * [[1], [1], [3]]
+    with warnings.catch_warnings(action="ignore", category=ce.CausentWarning):
+        network = ce.discover(data.reshape(-1, 2), trials=np.arange(1200) // 3)
+    assert not (network.scores > 3).any()

@@ -164,8 +164,8 @@ def _proposals(
             yield from of_steps(residual, rows)
     for groups in timeline.calendar:
         yield from families.of_days(residual, groups[rows])
-    if season.any():  # it may grow or fade
-        growth = season * (elapsed - elapsed.mean())
+    growth = season * (elapsed - elapsed.mean())  # a season may grow or fade
+    if growth.var() > PREDICTED * np.mean(growth**2):
         growth /= growth.std()
         yield Family("growing cycle", growth * np.mean(growth * residual), 1, 0.0, [growth])
 
