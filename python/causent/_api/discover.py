@@ -97,7 +97,8 @@ def discover(
     rng : optional
         Anything `numpy.random.default_rng` takes. Only a `method` with surrogates uses it.
     workers : int, optional
-        Threads. By default, the CPUs this process may use; with `executor`, one for each target.
+        Threads. By default, the CPUs this process may use where the data are large enough to gain;
+        with `executor`, one for each target.
     executor : concurrent.futures.Executor, optional
         Spreads the targets over its workers, with the same result. For Dask, pass
         ``client.get_executor()``.
@@ -129,8 +130,7 @@ def discover(
         job.seed = kept.seed
 
     columns = job.variables
-    work = search.dataset.rows * len(columns) * len(job.lags.near) if executor is None else 0
-    threads = count_workers(workers, work)
+    threads = job.threads(workers) if executor is None else count_workers(workers, 0)
     job.derive(threads)
     if job.by_default_test:
         warn_of_time_alone(job.recording, lagged(columns, 0))

@@ -17,7 +17,7 @@ from .._support.arrays import Array
 from .._support.checks import whole
 from .._support.errors import InputError, Option
 from .._support.progress import progress_bar
-from .._support.threads import count_workers, spread
+from .._support.threads import spread
 from .outcome import request_of
 from .search import Search
 from .sizing import Sizer
@@ -130,7 +130,7 @@ class Inquiry:
     ) -> list[Result]:
         """Return task(item, workers) for each item, in order."""
         done: dict[int, Result] = {}
-        threads = count_workers(workers, self.dataset.rows * len(items))
+        threads = self.job.threads(workers)
         self.job.derive(threads)
         with progress_bar(progress, len(items), 0, unit) as advance:
             spread(

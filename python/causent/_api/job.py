@@ -29,7 +29,7 @@ from .._search.ordering import Pair, Tie
 from .._search.same_time import Group, ties_of
 from .._search.selection import Selection, plainly_beyond
 from .._support.arrays import Array
-from .._support.threads import serial_blas, spread
+from .._support.threads import count_workers, serial_blas, spread
 from ..estimators import Estimator, Gaussian
 from ..estimators.sample import Encoded
 from .sizing import Size, Sizer
@@ -101,6 +101,17 @@ class Job:
     @property
     def values_from_model(self) -> bool:
         return self.by_default_test and not self.estimator_named
+
+    def threads(self, workers: int | None) -> int:
+        """Return the option, or else as many as pay.
+
+        The default test's steps hold Python's lock unless their tables are long or wide, and
+        threads that wait for it are slower than one.
+        """
+        rows, count = self.timeline.given, len(self.variables)
+        if self.by_default_test:
+            return count_workers(workers, rows * (1 + count // 250) * 2 // 3)
+        return count_workers(workers, rows * count * len(self.lags.near))
 
     def derive(self, threads: int) -> None:
         """Make what all targets share, so that no two threads make it side by side."""

@@ -44,7 +44,7 @@ def stability(
     network, data, cond, time, trials, where, nan_policy, workers, progress
         As in `compare`.
     n_resamples : int
-        Each takes about half as long as the search did.
+        Each takes about two thirds as long as the search did.
     rng : optional
         Anything `numpy.random.default_rng` takes.
 
