@@ -79,6 +79,8 @@ auto run(const Workers& workers, Call call) {
 
 void bind_ksg(py::module_& module);
 void bind_model(py::module_& module);
+void bind_projection(py::module_& module);
+void bind_scores(py::module_& module);
 void bind_surrogates(py::module_& module);
 void bind_symbols(py::module_& module);
 void bind_oscillators(py::module_& module);

@@ -1,124 +1,116 @@
-#include <algorithm>
-#include <optional>
-
-#include "common.hpp"
-#include "regression.hpp"
-#include "require.hpp"
-#include "segments.hpp"
+#include "model/autoregression.hpp"
+#include "model/jumps.hpp"
+#include "model/segments.hpp"
+#include "tables.hpp"
 
 namespace causent::bindings {
 namespace {
 
 using namespace detail;
+using Rows = const Dense<std::int64_t>&;
 
-template <class T>
-using Dense = py::array_t<T, py::array::c_style | py::array::forcecast>;
-using Numbers = const Dense<double>&;
-
-template <class T>
-Table<const T> table(const Dense<T>& array) {
-  require(array.ndim() == 2, "expected 2 dimensions");
-  return {array.data(), static_cast<std::size_t>(array.shape(0)),
-          static_cast<std::size_t>(array.shape(1))};
+Table<const double> series_for(const Lagged& lagged, Array<double>& series) {
+  require(table(series).cols == lagged.length(), "the series have another length");
+  return table(series);
 }
 
-/// Rows of some series, a row of the table for each lag. They are checked once, here.
-struct Lagged {
-  explicit Lagged(Dense<std::int32_t> rows) : owner(std::move(rows)), taken(table(owner)) {
-    for (const std::int32_t* row = taken[0]; row != taken[taken.rows]; ++row) {
-      require(*row >= 0, "a row lies before the series");
-      length = std::max(length, static_cast<std::size_t>(*row) + 1);
-    }
-  }
-  Table<const double> series(Numbers values) const {
-    require(table(values).cols >= length, "a row lies past the series");
-    return table(values);
-  }
+void bind_lagged(py::module_& module) {
+  using Self = const std::shared_ptr<Lagged>&;
+  py::classh<Lagged>(module, "Lagged", py::is_final())
+      .def(py::init([](Rows rows, Rows starts, const Dense<bool>& present, std::size_t most) {
+        return Lagged(listed(rows), listed(starts), listed(present), most);
+      }))
+      .def("table",
+           [](Self self, Numbers values) {
+             const Lagged& lagged = held(self);
+             require(values.ndim() == 1 && size(values, 0) == lagged.length(), "another length");
+             const Result<double> out({lagged.size(), lagged.rows()});
+             lagged.table(values.data(), out);
+             return out.array;
+           })
+      .def("covariances",
+           [](Self self, Array<double> series) {
+             const Lagged& lagged = held(self);
+             const auto all = series_for(lagged, series);
+             const std::size_t lags = lagged.size();
+             const Result<double> out({all.rows, lags, lags});
+             {
+               const Unlocked unlocked(all.rows * all.cols * lags);
+               for (std::size_t i = 0; i < all.rows; ++i)
+                 lagged.covariances(all[i], out.part(i * lags, lags));
+             }
+             return out.array;
+           })
+      .def("filtered", [](Self self, Array<double> series, Array<double> filters) {
+        const Lagged& lagged = held(self);
+        const auto all = series_for(lagged, series), taps = table(filters);
+        require(taps.cols == lagged.size() && all.rows == taps.rows, "expected a filter a series");
+        const Result<double> out({all.rows, lagged.rows()});
+        {
+          const Unlocked unlocked(all.rows * all.cols * taps.cols);
+          for (std::size_t i = 0; i < all.rows; ++i) lagged.filter(all[i], taps[i], out[i]);
+        }
+        return out.array;
+      });
+}
 
-  Dense<std::int32_t> owner;
-  Table<const std::int32_t> taken;
-  std::size_t length = 0;
-};
+py::tuple best_filters(Numbers covariances, double rows, double cost, double ridge) {
+  const std::size_t count = layers(covariances), lags = size(covariances, 1);
+  require(size(covariances, 2) == lags, "expected square tables");
+  const Result<std::int64_t> orders({count});
+  const Result<double> taps({count, lags});
+  for (std::size_t i = 0; i < count; ++i)
+    orders.data[i] = best_filter(layer(covariances, i), rows, cost, ridge, taps[i]);
+  return py::make_tuple(orders.array, taps.array);
+}
 
-/// Returns an array of `count` parts, after fill(i, part i) for each. That runs without the GIL,
-/// unless `work` numbers take less time than to get it back.
-template <class Fill>
-py::array_t<double> parts(std::size_t count, std::vector<std::size_t> shape, py::ssize_t work,
-                          Fill fill) {
-  shape.insert(shape.begin(), count);
-  py::array_t<double> result(shape);
-  double* const data = result.mutable_data();
-  const auto size = static_cast<std::size_t>(result.size());
+py::array recursions(Array<double> inputs, Array<double> slopes) {
+  const auto in = table(inputs), all = table(slopes);
+  require(all.rows == 1 || all.rows == in.rows, "expected slopes for all series, or for each");
+  const Result<double> out({in.rows, in.cols});
   {
-    std::optional<py::gil_scoped_release> released;
-    if (work > 20'000) released.emplace();
-    for (std::size_t i = 0; size > 0 && i < count; ++i) fill(i, data + i * (size / count));
+    const Unlocked unlocked(8 * in.rows * in.cols);
+    recurse(in, all, out);
   }
-  return result;
+  return out.array;
+}
+
+/// `places` has the residual's row for each time, or -1. `ascending` has times by their value.
+std::pair<double, double> jump(Numbers residual, double noise, Array<double> axes, Rows places,
+                               Numbers values, Rows ascending, std::int32_t lag, std::uint32_t side,
+                               double bar) {
+  const auto basis = table(axes);
+  require(residual.size() == axes.shape(1) && values.size() == axes.shape(1), "the shapes differ");
+  const std::int64_t *times = ascending.data(), *place = places.data(), length = places.size();
+  std::vector<std::size_t> order;
+  order.reserve(basis.cols);
+  for (const std::int64_t* end = times + ascending.size(); times != end; ++times) {
+    if (*times < -std::int64_t{lag} || *times >= length - lag) continue;
+    const auto row = static_cast<std::size_t>(place[*times + lag]);
+    if (row < basis.cols) order.push_back(row);
+  }
+  const Jump best = best_jump(residual.data(), noise, basis, values.data(), order, side, bar);
+  return {best.score, best.value};
 }
 
 }  // namespace
 
 void bind_model(py::module_& module) {
-  module.def("whitenings", [](Numbers grams, double least, bool in_order) {
-    require(grams.ndim() == 3 && grams.shape(1) == grams.shape(2), "expected square tables");
-    const auto size = static_cast<std::size_t>(grams.shape(1));
-    const double* const data = grams.data();
-    return parts(static_cast<std::size_t>(grams.shape(0)), {size, size}, grams.size(),
-                 [&](std::size_t i, double* out) {
-                   std::fill_n(out, size * size, 0.0);
-                   whiten({data + i * size * size, size, size}, least, in_order, {out, size, size});
-                 });
-  });
-  module.def("recursions", [](Numbers inputs, Numbers slopes) {
-    const auto in = table(inputs), all = table(slopes);
-    require(all.rows == 1 || all.rows == in.rows, "expected slopes for all series, or for each");
-    return parts(in.rows, {in.cols}, inputs.size(), [&](std::size_t i, double* out) {
-      recurse(in[i], in.cols, {all[i % all.rows], all.cols}, out);
-    });
-  });
-  module.def("score_moments", [](Numbers axes, Numbers responses, Numbers weights) {
-    const auto q = table(axes), r = table(responses), s = table(weights);
-    require(q.cols == r.cols && q.cols == s.cols && r.rows == s.rows, "the shapes differ");
-    return parts(q.rows, {3 * r.rows + 1}, axes.size(),
-                 [&](std::size_t i, double* out) { score_moments(q[i], r, s, out); });
-  });
-  py::classh<Lagged>(module, "Lagged", py::is_final())
-      .def(py::init<Dense<std::int32_t>>())
-      .def("covariances",
-           [](const std::shared_ptr<Lagged>& lagged, Numbers values) {
-             const Lagged& self = held(lagged);
-             const auto series = self.series(values);
-             const std::size_t lags = self.taken.rows;
-             std::vector<double> means(lags);
-             return parts(series.rows, {lags, lags}, values.size(),
-                          [&](std::size_t i, double* out) {
-                            lag_moments(series[i], self.taken, {out, lags, lags}, means.data());
-                          });
-           })
-      .def("filtered", [](const std::shared_ptr<Lagged>& lagged, Numbers values, Numbers filters) {
-        const Lagged& self = held(lagged);
-        const auto series = self.series(values), taps = table(filters);
-        require(taps.cols == self.taken.rows && (series.rows == 1 || series.rows == taps.rows),
-                "expected a tap for each lag, and one series or one for each filter");
-        return parts(taps.rows, {self.taken.cols}, values.size(), [&](std::size_t i, double* out) {
-          lag_filter(series[i % series.rows], self.taken, taps[i], out);
-        });
-      });
+  bind_lagged(module);
+  module.def("best_filters", best_filters);
+  module.def("recursions", recursions);
+  module.def("jump", jump);
+  using Self = const std::shared_ptr<Segments>&;
   py::classh<Segments>(module, "Segments", py::is_final())
       .def(py::init(
           [](Numbers sums, const Dense<bool>& cuttable, std::size_t least, std::size_t most) {
-            std::vector<double> totals(sums.data(), sums.data() + sums.size());
-            std::vector<bool> flags(cuttable.data(), cuttable.data() + cuttable.size());
-            return Segments(std::move(totals), std::move(flags), least, most);
+            return Segments(listed(sums), listed(cuttable), least, most);
           }))
-      .def_property_readonly(
-          "cuts", [](const std::shared_ptr<Segments>& self) { return held(self).cuts(); })
-      .def("merge",
-           [](const std::shared_ptr<Segments>& self, std::size_t count, std::size_t with_spares) {
-             auto [edges, finer] = held(self).merge(count, with_spares);
-             return py::make_tuple(to_numpy(std::move(edges)), to_numpy(std::move(finer)));
-           });
+      .def_property_readonly("cuts", [](Self self) { return held(self).cuts(); })
+      .def("merge", [](Self self, std::size_t count, std::size_t with_spares) {
+        auto [edges, finer] = held(self).merge(count, with_spares);
+        return py::make_tuple(to_numpy(std::move(edges)), to_numpy(std::move(finer)));
+      });
 }
 
 }  // namespace causent::bindings

@@ -6,6 +6,8 @@ PYBIND11_MODULE(_core, module) {
   bind_workers(module);
   bind_ksg(module);
   bind_model(module);
+  bind_projection(module);
+  bind_scores(module);
   bind_surrogates(module);
   bind_symbols(module);
   module.def("instruction_set", causent::instruction_set);

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import blind_1
 import causent as ce
 from causent._data.columns import Column
 from causent._data.timeline import Timeline
@@ -46,7 +47,7 @@ def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
     (covariance,), table = fits.covariances(values[None]), fits.table(values)
     assert_allclose(covariance, np.cov(table, bias=True), atol=1e-12)
-    order, taps = fits.filters(covariance, 4)
+    (order,), (taps,) = fits.filters(covariance[None], 4)
     assert order == 3
     assert_allclose(fits.filtered(values[None], taps[None])[0], taps @ table, atol=1e-12)
     assert_allclose(fits.fitted(covariance, 3).slopes, [0.3, 0, 0.5], atol=0.05)
@@ -127,3 +128,10 @@ def test_a_links_value_is_its_causation_entropy(case):
     values = [link.value for network in networks for link in network.links if link.source == 1]
     assert len(values) == 12
     assert np.mean(values) == pytest.approx(truth, rel=0.15)
+
+
+def test_rounding_does_not_decide_a_counts_value():
+    """The fit with no conditions has no numbers for weights, so it must get none."""
+    for seed in range(8):
+        network = ce.discover(blind_1.rare_infections(np.random.default_rng(seed))[0], max_lag=1)
+        assert min(link.value for link in network.links if link.source == link.target) > 0.05

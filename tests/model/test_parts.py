@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.signal import lfilter
+from scipy.special import gammaln
+from scipy.stats import chi2, norm
+from scipy.stats import t as student
 
 from causent import _core
-from causent._independence.statistic import joined
+from causent._independence.statistic import joined, log_chi_square
 from causent._model.autoregression import Autoregressions
 from causent._model.projection import Levels, Projection
 from causent._model.scale import rescaled
@@ -84,26 +87,59 @@ def test_one_test_is_not_charged_for():
 def test_orthonormal_features_are_gram_schmidts_without_the_dependent_ones():
     table = np.random.default_rng(0).normal(size=(5, 600))
     table[2], table[4] = table[0] - table[1], 0
-    axes, live = (part[0] for part in orthonormal(table[None]))
-    assert live.tolist() == [True, True, False, True, False]
+    axes, live = orthonormal(table)
+    assert live.tolist() == [0, 1, 3]
     q, r = np.linalg.qr(table[live].T)
-    assert_allclose(axes[live], (q * np.sign(np.diag(r))).T, atol=1e-12)
+    assert_allclose(axes, (q * np.sign(np.diag(r))).T, atol=1e-12)
 
 
 @pytest.mark.parametrize("held", [False, True])
 def test_covariances_of_lags_hold_across_gaps_and_trials(held):
     rng = np.random.default_rng(0)
-    present, trial = rng.random(3000) > 0.002, np.arange(3000) // 700
+    present, trial = rng.random(3000) > 0.01, np.arange(3000) // 700
     fits, values = Autoregressions(present, trial, 9, held), rng.normal(size=(2, 3000))
-    for one, covariance in zip(values, fits.covariances(values), strict=True):
-        assert_allclose(covariance, np.cov(fits.table(one), bias=True), atol=1e-12)
+    taken = [fits.rows]
+    for back in fits.rows - np.arange(1, 10)[:, None]:
+        exists = present[back] & (trial[back] == trial[fits.rows])
+        assert held or exists.all()
+        taken.append(np.where(exists, back, taken[-1]))
+    table, taps = values[0, np.roll(taken, -1, axis=0)], rng.normal(size=(2, 10))
+    table -= table.mean(axis=1, keepdims=True)
+    assert_allclose(fits.table(values[0]), table)
+    assert_allclose(fits.covariances(values)[0], np.cov(table, bias=True), atol=1e-12)
+    assert_allclose(fits.filtered(values, taps)[0], taps[0] @ table, atol=1e-12)
 
 
-def test_the_fused_sums_are_the_plain_ones():
-    q, r, s = np.random.default_rng(0).normal(size=(3, 2, 601))
-    plain = np.stack([q @ r.T, q**2 @ s.T, q**3 @ r.T], axis=2).reshape(2, -1)
-    assert_allclose(_core.score_moments(q, r, s), np.c_[plain, np.sum(q**4, axis=1)])
-    assert_allclose(_core.recursions(q, [[0.5, -0.2]]), lfilter([1], [1, -0.5, 0.2], q))
+@pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (22, 3, 2500)])
+def test_the_native_products_are_numpys(count, axes, rows):
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(count, rows + 5))[:, 5:]
+    basis = np.linalg.qr(rng.normal(size=(rows, axes)))[0].T
+    assert_allclose(_core.products(table, basis), table @ basis.T, atol=1e-12)
+    assert_allclose(_core.single_products(table, basis), table @ basis.T, atol=1e-5)
+    assert_allclose(_core.left(basis, table), table - table @ basis.T @ basis, atol=1e-12)
+    filtered = lfilter([1], [1, -0.5, 0.2], table)
+    assert_allclose(_core.recursions(table, [[0.5, -0.2]]), filtered, atol=1e-12)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 12, 45, 2001])
+def test_the_tail_of_chi_square_is_scipys_and_goes_on_where_that_underflows(freedom):
+    statistics = np.geomspace(1e-3, 1300 + freedom, 200)
+    found = log_chi_square(statistics, np.full(200, freedom))
+    assert_allclose(found, chi2.logsf(statistics, freedom), atol=1e-7)
+    far = (freedom / 2 - 1) * np.log(5e8) - 5e8 - gammaln(freedom / 2)
+    assert log_chi_square(1e9, freedom) == pytest.approx(far, abs=1e-4)
+
+
+def test_a_score_is_students_t_by_the_sandwich_where_that_is_the_larger():
+    q, r = np.random.default_rng(0).normal(size=(2, 601))
+    r = r * np.abs(q) + q / 4
+    q, r = q / np.linalg.norm(q), r[None] / r.std()
+    none = r[:0]
+    scores, _ = _core.squared_scores(q[None, None], r, r**2, [0], 601, [[0]], none, none, 1e-9)
+    t = q @ r[0] / np.linalg.norm(q * (r[0] - q @ r[0] * q)) * (1 - np.sum(q**4))
+    expected = norm.isf(student.sf(t, 3 / np.sum(q**4) - 2)) ** 2
+    assert scores.item() == pytest.approx(expected, rel=1e-3)
 
 
 def test_segments_end_at_the_steps():

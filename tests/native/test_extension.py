@@ -18,7 +18,9 @@ BY_TYPE = {
     "int": 1,
     "float": 1.0,
     "bool": False,
-    "NDArray[np.bool_]": COLUMN[1:] > 0,
+    "_Flags": COLUMN[1:] > 0,
+    "_Rows": COLUMN,
+    "NDArray[Any]": COLUMN,
     "_Floats": COLUMN.astype(float),
     "_Ints": COLUMN.astype(np.int32),
     "_Bytes": COLUMN.astype(np.uint8),
@@ -32,20 +34,22 @@ BY_NAME = {
     "ends": [[0, 1]],
     "weights": [1.0],
     "steps": 5,
-    "rows": COLUMN[None],
-    "grams": np.eye(3)[None],
-    "series": COLUMN[None],
-    "inputs": COLUMN[None],
-    "axes": COLUMN[None],
-    "responses": COLUMN[None],
-    "squares": COLUMN[None],
-    "filters": [[1.0]],
-    "slopes": [[0.5]],
+    **dict.fromkeys(["series", "axes", "squares", "corrected", "sizes"], COLUMN[None]),
+    **dict.fromkeys(["features", "scores"], COLUMN[None, None]),
+    **dict.fromkeys(["filters", "floors", "shares", "live", "slopes"], np.ones((1, 1))),
+    "present": COLUMN >= 0,
+    "most": 0,
+    "covariances": np.eye(3)[None],
+    "groups": 0 * COLUMN[None],
+    "memories": [[1.0, 0.5]],
+    "expected": [COLUMN, COLUMN],
+    "tests": [[0, 1, 0, ROWS]],
     "x0": [0.1, 0.2],
     "f": np.cos,
     "g": np.subtract,
 }
-INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN), "Lagged": _core.Lagged(COLUMN[None])}
+INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
+INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
 INSTANCES["Segments"] = _core.Segments(COLUMN**2, COLUMN[1:] > 0, 2, 3)
 
 

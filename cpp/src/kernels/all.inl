@@ -7,5 +7,6 @@
 #include "kernels/count.inl"
 #include "kernels/nearest.inl"
 #include "kernels/sweep.inl"
+#include "kernels/tables.inl"
 
-constexpr Kernels kKernels{kName, nearest, count, uncount, sweep, batch};
+constexpr Kernels kKernels{kName, kTableKernels, nearest, count, uncount, sweep, batch};

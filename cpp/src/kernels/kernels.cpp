@@ -31,10 +31,10 @@ constexpr const char* kName = "baseline";
 
 #if defined(__x86_64__)
 #if defined(__clang__)
-#pragma clang attribute push(__attribute__((target("avx2,bmi,popcnt"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,fma,popcnt"))), apply_to = function)
 #else
 #pragma GCC push_options
-#pragma GCC target("avx2,bmi,popcnt")
+#pragma GCC target("avx2,bmi,fma,popcnt")
 #endif
 namespace avx2 {
 constexpr const char* kName = "avx2";
@@ -51,7 +51,7 @@ constexpr const char* kName = "avx2";
 /// Not __builtin_cpu_supports, which needs a runtime library that clang-cl does not link.
 bool has_avx2() {
   unsigned a, b, c, d;
-  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_FMA)) return false;
   __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
   const bool system_saves_registers = (a & 6) == 6;
   return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) &&

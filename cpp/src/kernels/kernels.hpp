@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formula.hpp"
+#include "kernels/tables.hpp"
 #include "tree.hpp"
 
 namespace causent::detail {
@@ -70,6 +71,7 @@ struct BatchJob {
 /// `begin` and `end` count packets of queries in the first three, and points in the others.
 struct Kernels {
   const char* name;
+  TableKernels tables;
   void (*nearest)(const NearestJob&, std::size_t begin, std::size_t end);
   void (*count)(const CountJob&, const Tree&, std::size_t begin, std::size_t end);
   /// Takes the excluded rows back out of the counts. The queries must be in time order.

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from .. import _core
 from .._model.fit import at
 from .._model.link import LinkFit
 from .._model.projection import Projection
@@ -16,7 +17,7 @@ from .._model.tuning import (
     ROWS_A_COLUMN,
     SPREAD_LEAD,
 )
-from .._support.arrays import Array, orthonormal, without
+from .._support.arrays import Array, orthonormal
 from .features import PARTNERS
 from .statistic import log_chi_square
 
@@ -66,13 +67,13 @@ class _Shape:
     """What each group of features adds to those before it. The first is the straight line."""
 
     def __init__(self, conditions: Projection, groups: list[Array], values: Array) -> None:
-        axes, live = (part[0] for part in orthonormal(conditions.left(np.vstack(groups))[None]))
-        self._conditions, self._axes = conditions, axes[live]
+        self._axes, live = orthonormal(conditions.left(np.vstack(groups)))
+        self._conditions = conditions
         self._groups = np.repeat(np.arange(len(groups)), list(map(len, groups)))[live], len(groups)
         self._squares = self._axes**2
         kept = np.maximum(1 - self._squares.sum(axis=0), LEAST_SPREAD)
         self._kept, values = kept**2 * conditions.kept, conditions.left(values)
-        self._residuals = without(self._axes.T, values.T).T
+        self._residuals = _core.left(self._axes, values)
         self._excess, self.strengths = self._scores(values)
         self.plain = self.strengths > np.log(len(groups)) + 2 * MARGIN
 
@@ -92,7 +93,7 @@ class _Shape:
     def _scores(self, values: Array) -> tuple[Array, Array]:
         """Return each group's chi-square beyond its freedom, by the sandwich, and its -log p."""
         axes, (groups, count) = self._axes, self._groups
-        noise = without(axes.T, values.T).T ** 2 / self._kept
+        noise = _core.left(axes, values) ** 2 / self._kept
         scores = np.sum((axes @ values.T) ** 2 / (self._squares @ noise.T + PREDICTED), axis=1)
         freedom = np.bincount(groups, minlength=count) * len(values)
         sums = np.bincount(groups, scores, count)

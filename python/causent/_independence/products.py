@@ -6,7 +6,6 @@ import numpy as np
 
 from .._model.fit import Fit, at
 from .._model.tuning import STRAIGHT_PRODUCT
-from .._support.arrays import orthonormal
 from .._support.memory import require_memory
 from .base import Variables
 from .lag_prior import LagPrior
@@ -32,7 +31,7 @@ def best_product(
     # variance. The test of each source has the rest of its products with the conditions.
     few = len(owners) <= PAIRED + held.sum()
     counts = np.where(held | few, 3, 1).tolist()
-    values = responses.weigh(responses.values[few | ~responses.of_shape]).astype(np.float32)
+    values = responses.weigh(responses.values[: None if few else responses.means]).astype(np.float32)
     tables = [
         at(fit.recording[column].shapes[:count], fit.rows, v.lag)
         for (v, column), count in zip(owners, counts, strict=True)
@@ -60,7 +59,7 @@ def best_product(
         if scores.max() > best:
             best, ends = scores.max(), divmod(int(scores.argmax()), len(scores))
     product = responses.left((shapes[ends[0]] * shapes[ends[1]]).astype(float)[None])
-    score = responses.squared_scores(orthonormal(product[None])[0]).max()
+    score = responses.squared_scores(product[None])[0].max()
     score = max(math.sqrt(score) - allowance, 0) ** 2
     log_p = float(log_chi_square(np.array(score), np.array(1)) - log_prior[ends])
     return min(log_p, 0.0), [owners[owner[i]][0] for i in ends]

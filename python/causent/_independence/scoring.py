@@ -24,7 +24,7 @@ from .._model.tuning import (
     UNIT_ROOT,
     WINDOWS,
 )
-from .._support.arrays import Array, orthonormal
+from .._support.arrays import Array
 from .._support.memory import batches, require_memory
 from .base import (
     NO_EVIDENCE,
@@ -34,7 +34,7 @@ from .base import (
     Variables,
     columns_of,
 )
-from .features import FACTORS, multipliers, nested_log_p
+from .features import Layout, multipliers, nested_log_p
 from .lag_prior import LagPrior
 from .products import best_product
 from .responses import Responses
@@ -106,34 +106,31 @@ class Scorer(Conditioned):
 
     def _singles(self, terms: Sequence[LaggedColumn]) -> tuple[Array, Array]:
         """Return each lagged column's log p-value, and what the conditions leave of it."""
-        features, of_shape = self._features(terms), self._responses.of_shape
-        axes, live = orthonormal(features)
-        scores = self._responses.squared_scores(axes)
+        (features, layout), responses = self._features(terms), self._responses
         labels, rows = np.array([column.labels for column, _ in terms]), len(self.fit.rows)
-        return nested_log_p(scores, live, of_shape, rows, labels), features[:, 0].copy()
+        scores, live = responses.squared_scores(features)
+        log_p = nested_log_p(scores, live, layout, responses.means, rows, labels)
+        return log_p, features[:, 0].copy()
 
-    def _features(self, terms: Sequence[LaggedColumn]) -> Array:
+    def _features(self, terms: Sequence[LaggedColumn]) -> tuple[Array, Layout]:
         """Return each column's features, less the conditions, as (column, feature, row)."""
         fit, rows, left = self.fit, self.fit.rows, self._responses.left
-        factors, waves = self._multipliers
-        width = FEATURES + len(factors) + 2 * len(waves)
-        if fit.linear and not any(column.labels for column, _ in terms):
-            width = 1
-        features = np.zeros((len(terms), width, len(rows)))
-        for table, (column, lag) in zip(features, terms, strict=True):
+        (factors, waves), owns, shapes = self._multipliers, [], []
+        for column, lag in terms:
             series = fit.source(column, lag)
             fading = self._fades(series)
-            own = at(
-                (series.fading_features if fading else series.features_for(fit.linear))[:width],
-                rows,
-                lag,
-            )
+            own = series.features_for(fit.linear, fading)
+            owns.append(at(own, rows, lag))
+            plain = fading or series.time_terms or not len(factors)
+            shapes.append(owns[-1][:3] if plain else at(series.shapes, rows, lag))
+        curved = max(map(len, shapes)) - 1
+        layout = Layout(max(map(len, owns)), len(factors), curved * len(waves))
+        features = np.zeros((len(terms), sum(layout), len(rows)))
+        for table, own, shape in zip(features, owns, shapes, strict=True):
             table[: len(own)] = own
-            if width > FEATURES:
-                shapes = own[:3] if fading or series.time_terms else at(series.shapes, rows, lag)
-                table[FEATURES : FEATURES + FACTORS] = shapes[0] * factors
-                products = (shapes[1:, None] * waves).reshape(-1, len(rows))
-                table[FEATURES + FACTORS :][: len(products)] = products
+            np.multiply(shape[0], factors, out=table[layout.own :][: layout.lines])
+            products = table[layout.own + layout.lines :].reshape(curved, len(waves), len(rows))
+            np.multiply(shape[1:, None], waves, out=products[: len(shape) - 1])
         features = left(features.reshape(-1, len(rows))).reshape(features.shape)
         shallowest = self._depth.min()
         for table, (column, lag) in zip(features, terms, strict=True):
@@ -151,7 +148,7 @@ class Scorer(Conditioned):
                 table[:] = left(table * ~absent)
             elif lost:
                 table[:, absent] = 0
-        return features
+        return features, layout
 
     def _together(
         self, candidates: list[Candidate], singles: Array, lines: Array

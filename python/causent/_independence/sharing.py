@@ -29,7 +29,7 @@ def shocks_of(fit: Fit) -> Shocks:
     responses = Responses(fit, own=False)
     values = scattered(responses.values, fit.rows, fit.recording.timeline.length)
     series = [] if fit.linear else [one for one, _ in fit.target]
-    return Shocks(series, values.astype("f4"), responses.floors, int(np.sum(~responses.of_shape)))
+    return Shocks(series, values.astype("f4"), responses.floors, responses.means)
 
 
 def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:

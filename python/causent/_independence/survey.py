@@ -9,16 +9,17 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import _core
 from .._model.bank import INNOVATION, LINE, STATE_ROW
 from .._model.fit import Fit
 from .._model.tuning import MARGIN, ROUNDING, SHORT_LAG, STATE, WINDOWS
 from .._support.arrays import Array
 from .._support.memory import batches
 from .base import Candidate, Variables
-from .features import nested_log_p
+from .features import Layout, nested_log_p
 from .lag_prior import LagPrior
 from .responses import Responses
-from .statistic import joined, near_log_chi_square
+from .statistic import joined, log_chi_square
 
 _WAVED = 5  # features that stand in for a source's waves, in products and in a look for a warning
 _SHARED = 0.25  # where the conditions leave less of a source's line, only the full test can judge
@@ -53,23 +54,22 @@ class Survey:
         tables, counted = [scores[:, :, LINE:STATE_ROW] ** 2], [live[:, LINE:STATE_ROW]]
         for part, factors in zip([1, _WAVED], self._multipliers, strict=True):
             rows = slice(LINE, LINE + part)
-            if len(factors):
-                products = self._scores(rows, self._products(factors), lags)
-                tables.append(products.reshape(*kept.shape, -1, len(self._values)) ** 2)
-                counted.append((live[:, rows, None] & factors.any(axis=1)).reshape(len(live), -1))
+            products = self._scores(rows, self._products(factors), lags)
+            tables.append(products.reshape(*kept.shape, -1, len(self._values)) ** 2)
+            counted.append(live[:, rows].repeat(len(factors), axis=1))
         table, labels = np.concatenate(tables, axis=2), self._bank.labels[self._columns]
         singles = nested_log_p(
             table.reshape(-1, *table.shape[2:]),
             np.repeat(np.hstack(counted), count, axis=0),
-            responses.of_shape,
+            Layout(*(part.shape[2] for part in tables)),
+            responses.means,
             len(self._fit.rows),
             np.repeat(labels, count),
-            near_log_chi_square,
         ).reshape(-1, count)
 
         weights = np.repeat(self._prior.table(self._sources, lags) * free, self._widths, axis=0)
         log_p, held = joined(singles, weights), weights > 0
-        means = scores[..., ~responses.of_shape]
+        means = scores[..., : responses.means]
         if count > 1:
             news, used = means[:, :, INNOVATION] * held[..., None], np.maximum(held.sum(axis=1), 1)
             statistics = [
@@ -77,11 +77,11 @@ class Survey:
                 np.sum(news.sum(axis=1) ** 2, axis=1) / used,
             ]
             freedom = means.shape[-1] * np.array([used, np.ones_like(used)])
-            windows = near_log_chi_square(np.array(statistics), freedom).T
+            windows = log_chi_square(np.array(statistics), freedom).T
             log_p = joined(np.column_stack([log_p, windows]), np.array(WINDOWS))
         if live.shape[1] > STATE_ROW:
             has = live[:, STATE_ROW] & held.all(axis=1)
-            state = near_log_chi_square(
+            state = log_chi_square(
                 np.sum(means[:, 0, STATE_ROW] ** 2, axis=1), has * means.shape[-1]
             )
             log_p = joined(np.c_[log_p, state], np.c_[1 - STATE * has, STATE * has])
@@ -96,7 +96,7 @@ class Survey:
         A column's innovation stands out even beside its other lags. With `coarse`, only a plain
         link in the mean shows.
         """
-        values = self._values[~self._responses.of_shape] if coarse else self._values
+        values = self._values[: self._responses.means] if coarse else self._values
         scores = self._scores(slice(LINE + _WAVED if coarse else STATE_ROW), values, lags)
         evidence = scores**2 / 2 - MARGIN
         evidence[:, :, : LINE + 1, 0] += MARGIN  # weak links are mostly straight
@@ -134,6 +134,8 @@ class Survey:
     def _scores(self, rows: slice, values: Array, lags: Sequence[int]) -> Array:
         """Return normal scores as (column, lag, row of the bank, row of `values`)."""
         timeline, table = self._fit.recording.timeline, self._bank.table[rows]
+        if not len(values):
+            return np.zeros((len(self._columns), len(lags), len(table), 0))
         length, reach = timeline.length, np.array(lags)
         # The responses are moved, and not the sources, which are many more.
         padded, depth = np.zeros((len(values), length + lags[-1]), np.float32), timeline.depth
@@ -148,7 +150,7 @@ class Survey:
                 moved *= depth[later] >= reach[:, None]
             moved = moved.reshape(size, part.stop - part.start)
             energies += np.einsum("ij,ij->i", moved, moved)
-            sums += flat[:, part] @ moved.T
+            sums += _core.single_products(flat[:, part], moved)
         scores = (sums / np.sqrt(energies + ROUNDING)).reshape(
             *table.shape[:2], len(values), len(lags)
         )

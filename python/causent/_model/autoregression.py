@@ -30,43 +30,31 @@ class Autoregressions:
 
     def __init__(self, present: Array, trial: Array, most: int, held: bool = False) -> None:
         rows, most = np.flatnonzero(present), min(most, int(present.sum()) // ROWS_A_COLUMN)
-        require_memory("a series' own lags and their rows", most + 1, len(rows), 4)
-        lags = np.arange(most + 1)[:, None]
-        begins = np.diff(trial, prepend=-1) != 0
-        starts = np.maximum.accumulate(np.arange(len(trial)) * begins)[rows]
-        taken = rows - lags
-        exists = (taken >= starts) & present[taken]
-        kept = np.logical_and.accumulate(np.where(held & (lags > 1), taken >= 0, exists))
-        least = KEPT_ROWS * len(rows) * np.where(held | (lags[:, 0] <= 2), 0.5, 1)
-        self.most = int(np.logical_and.accumulate(kept.sum(axis=1) >= least).sum()) - 1
-        taken = np.minimum.accumulate(np.where(exists, taken, rows)[: self.most + 1])
-        taken = taken.compress(kept[self.most], axis=1)
-        self.rows = taken[0].copy()
-        self._taken = taken.astype(np.int32)
-        self._lagged = _core.Lagged(self._taken)
-        self._last = np.roll(np.arange(self.most + 1), -1)  # the lags, then the present
+        require_memory("a series' own lags and their rows", most + 1, len(rows), itemsize=4)
+        times = np.arange(len(trial))
+        starts = np.maximum.accumulate(times * (np.diff(trial, prepend=-1) != 0))[rows]
+        after_a_gap = np.maximum.accumulate((times + 1) * ~present)[rows]
+        reach = rows - np.maximum(starts, after_a_gap)
+        reach = np.minimum(rows * (reach > 0) if held else reach, most)
+        kept = np.cumsum(np.bincount(reach, minlength=most + 1)[::-1])[::-1]
+        least = KEPT_ROWS * len(rows) * np.where(held | (np.arange(most + 1) <= 2), 0.5, 1)
+        self.most = int(np.logical_and.accumulate(kept >= least).sum()) - 1
+        self.rows = rows[deep := reach >= self.most]
+        lagged = _core.Lagged(self.rows, starts[deep], present, self.most)
+        self._table, self.covariances = lagged.table, lagged.covariances
+        self.filtered = lagged.filtered
 
     def table(self, values: Array) -> Array:
-        """Return a series' centred lags and then the present, one in each row."""
-        table: Array = values[self._taken[self._last]]
-        return table - table.mean(axis=1, keepdims=True)
+        """Return a series' centred lags and then the present, one in each row.
 
-    def covariances(self, series: Array) -> Array:
-        """Return those of each series' `table`."""
-        return np.asarray(self._lagged.covariances(series)[:, self._last[:, None], self._last])
+        `covariances` are those of such tables, and `filtered` multiplies each by its filter.
+        """
+        table = self._table(values)
+        return np.asarray(table - table.mean(axis=1, keepdims=True))
 
     def filters(self, covariances: Array, cost: float) -> tuple[Array, Array]:
         """Return the orders that describe best, at `cost` nats a lag, and their filters."""
-        count, size = len(self.rows), self.most + 1
-        factor = np.linalg.cholesky(covariances + ROUNDING * np.eye(size))
-        variances = np.cumsum(factor[..., -1, ::-1] ** 2, axis=-1)[..., ::-1]
-        order = (count / 2 * np.log(variances) + cost * np.arange(size)).argmin(axis=-1)
-        unexplained = factor[..., -1, :] * (np.arange(size) >= order[..., None])
-        return order, np.linalg.solve(factor.swapaxes(-1, -2), unexplained[..., None])[..., 0]
-
-    def filtered(self, series: Array, filters: Array) -> Array:
-        """Return each filter times the `table` of its series, or of the only one, at the rows."""
-        return self._lagged.filtered(series, filters[:, np.argsort(self._last)])
+        return _core.best_filters(covariances, len(self.rows), cost, ROUNDING)
 
     def fitted(self, covariance: Array, order: int) -> Fitted:
         inverse = np.linalg.inv(covariance[:order, :order] + ROUNDING * np.eye(order))

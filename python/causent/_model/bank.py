@@ -27,10 +27,9 @@ class Bank:
             if one.column.constant:
                 continue
             features = one.features_for(linear)
-            axes = orthonormal(
-                (features - one.present * features.mean(axis=1, keepdims=True))[None]
-            )
-            rows[LINE : LINE + len(features)] = axes[0][0] * np.sqrt(len(one.rows))
+            centred = features - one.present * features.mean(axis=1, keepdims=True)
+            axes, kept = orthonormal(centred)
+            rows[LINE + kept] = axes * np.sqrt(len(one.rows))
             for row, values in [
                 (INNOVATION, one.innovations),
                 (STATE_ROW, None if linear else one.state),

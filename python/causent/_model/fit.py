@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
@@ -182,39 +183,19 @@ class Fit:
 
     def _add_jumps(self, smooth: list[tuple[Series, int]], most: int) -> None:
         """Add a step wherever the residual leaps along a condition, as at a thermostat."""
-        count, orders = len(self.rows), []
-        places = np.full(self.recording.timeline.length + 1, -1)
-        places[self.rows] = np.arange(count)
-        for series, lag in smooth:
-            order = places[np.clip(series.ascending + lag, -1, len(places) - 1)]
-            orders.append(order[order >= 0])
-        side, bar = max(ROWS_A_LEVEL, count // 100), 2 * (math.log(count) + MARGIN)
+        count = len(self.rows)
         if count < ROWS_A_COLUMN**2:
             return
+        places = np.full(self.recording.timeline.length, -1)
+        places[self.rows] = np.arange(count)
+        side, bar = max(ROWS_A_LEVEL, count // 100), 2 * (math.log(count) + MARGIN)
+        conditions = [(at(s.values, self.rows, lag), s.ascending, lag) for s, lag in smooth]
         for _ in range(min(most, 4 * len(smooth))):
-            residual = self.residuals[0]
-            noise = np.mean(residual**2) + ROUNDING
-            best, step = bar, None
-            for order, (series, lag) in zip(orders, smooth, strict=True):
-                # A quick look at the means on both sides, and then the exact score near the best.
-                sums = np.zeros(count + 1)
-                residual[order].cumsum(out=sums[1:])
-                leaps = np.abs(sums[2 * side :] - 2 * sums[side:-side] + sums[: -2 * side])
-                middle = side + int(leaps.argmax())
-                if leaps.max() ** 2 < bar * side * noise:
-                    continue
-                cuts = np.arange(max(middle - side, 1), min(middle + side, count - 1) + 1)
-                axes = self.projection.axes
-                below = (axes @ np.bincount(order[: cuts[0] - 1], minlength=count))[:, None]
-                below = below + np.cumsum(axes[:, order[cuts - 1]], axis=1)
-                lengths = cuts - cuts**2 / count - np.sum(below**2, axis=0)
-                scores = sums[cuts] ** 2 / np.maximum(lengths, 1) / noise
-                values = at(series.values, self.rows, lag)[order[cuts[0] - 1 : cuts[-1] + 1]]
-                scores[values[1:] == values[:-1]] = 0
-                if scores.max() > best:
-                    best, step = scores.max(), np.zeros((1, count))
-                    step[0, order[: cuts[scores.argmax()]]] = 1
-            if step is None:
+            residual, axes = self.residuals[0], self.projection.axes
+            noise = residual @ residual / count + ROUNDING
+            jumps = [_core.jump(residual, noise, axes, places, *c, side, bar) for c in conditions]
+            score, value = best = max(jumps)
+            if score <= bar:
                 return
-            self.projection.extend(step)
+            self.projection.extend(1.0 * (conditions[jumps.index(best)][0] <= value)[None])
             self.residuals = self.projection.left(self.values)

@@ -95,7 +95,8 @@ def _row_weights(fit: Fit, recent: bool, cost: float | None) -> tuple[Array | No
     tamed = np.minimum(sizes, CLIP)
     before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
     cost = math.log(len(sizes)) / 2 if cost is None else cost
-    if len(sizes) / 2 * math.log(before / after) <= len(projection.axes) * cost:
+    gain, numbers = len(sizes) / 2 * math.log(before / after), len(projection.axes)
+    if not numbers or gain <= numbers * cost:  # with no numbers, a gain is only rounding
         return None, 0
     inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
-    return inverse / math.sqrt(np.mean(inverse**2)), len(projection.axes)
+    return inverse / math.sqrt(np.mean(inverse**2)), numbers

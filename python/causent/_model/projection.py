@@ -1,8 +1,9 @@
 """Least squares: what is left of some series beside levels for groups and beside a basis."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -24,23 +25,46 @@ class Levels(NamedTuple):
         return self._replace(groups=self.groups[rows], weights=weights)
 
 
+class _Design:
+    """Some sets of levels, and their least squares."""
+
+    def __init__(self, levels: Sequence[Levels]) -> None:
+        sizes = [np.bincount(one.groups) for one in levels]
+        firsts = list(itertools.accumulate(map(len, sizes), initial=0))
+        self._count, ones = firsts.pop(), np.ones(len(levels[0].groups))
+        self._groups = np.array([o.groups + i for o, i in zip(levels, firsts, strict=True)], "i4")
+        self._weights = np.array([ones if one.weights is None else one.weights for one in levels])
+        plain = sum(one.weights is None for one in levels)  # each such set holds the constant
+        self.rank = sum(map(np.count_nonzero, sizes)) - max(plain - 1, 0)
+        self._energies = np.bincount(self._groups.ravel(), self._weights.ravel() ** 2) + ROUNDING
+        self._solve = self._factor().solve if len(levels) > 1 else None
+
+    def _factor(self) -> Any:
+        groups, weights, every = self._groups, self._weights, np.arange(self._count)
+        i, j = np.nonzero(~np.eye(len(groups), dtype=bool))
+        entries = np.append(weights[i] * weights[j], self._energies)
+        places = np.append(groups[i], every), np.append(groups[j], every)
+        return scipy.sparse.linalg.splu(scipy.sparse.csc_array((entries, places)))
+
+    @property
+    def leverages(self) -> Array:
+        """Each row's, for each set by itself."""
+        return np.asarray(self._weights**2 / self._energies[self._groups])
+
+    def left(self, table: Array) -> Array:
+        sums = _core.level_sums(table, self._groups, self._weights, self._count)
+        slopes = self._solve(sums.T).T if self._solve else sums / self._energies
+        return _core.less_levels(table, self._groups, self._weights, slopes)
+
+
 class Projection:
     """Takes a constant, some levels and a basis out of tables that hold a series in each row."""
 
     def __init__(self, rows: int, levels: Sequence[Levels] = ()) -> None:
         self._constants = int(not levels)  # levels hold the constant; else it is the first axis
         self._basis = np.full((self._constants, rows), 1 / math.sqrt(rows or 1))
-        self._design, self._absorbed, self._levels = None, 1, levels
-        if levels:
-            blocks = []
-            for groups, weights, _ in levels:
-                codes = np.unique(groups, return_inverse=True)[1]
-                values = np.ones(rows) if weights is None else weights
-                blocks.append(scipy.sparse.csr_array((values, (codes, np.arange(rows)))))
-            self._design = design = scipy.sparse.vstack(blocks, "csr")
-            gram = design @ design.T + ROUNDING * scipy.sparse.eye_array(design.shape[0])
-            self._solve = scipy.sparse.linalg.splu(gram.tocsc()).solve
-            self._absorbed = design.shape[0] - max(sum(o.weights is None for o in levels) - 1, 0)
+        self._levels, self._design = levels, _Design(levels) if levels else None
+        self._absorbed = self._design.rank if self._design else 1
 
     @property
     def axes(self) -> Array:
@@ -56,17 +80,12 @@ class Projection:
         """The share of each row's variance that its residual keeps: 1 less its leverage."""
         count = self.axes.shape[1]
         leverage = np.einsum("ij,ij->j", self.axes, self.axes) + self._absorbed / count
-        for groups, weights, _ in self._levels:  # as if they were orthogonal
-            squares = np.ones(count) if weights is None else weights**2
-            own = squares / (np.bincount(groups, squares)[groups] + ROUNDING)
+        for own in self._design.leverages if self._design else ():  # as if they were orthogonal
             leverage += own - own.mean()
         return np.asarray(np.maximum(1 - leverage, LEAST_SPREAD))
 
     def left(self, table: Array) -> Array:
-        if self._design is not None:
-            table = table - (self._design.T @ self._solve(self._design @ table.T)).T
-        fit = (table @ self._basis.T) @ self._basis
-        return np.asarray(np.subtract(table, fit, out=fit))
+        return _core.left(self._basis, self._design.left(table) if self._design else table)
 
     def leaked(self, residual: Array, curves: int, levels: int) -> Array:
         """Return, for each row, the part of its fit that the earlier rows' residuals make.
@@ -108,10 +127,5 @@ class Projection:
     def extend(self, table: Array) -> None:
         """Add some series, of about unit variance, to the basis."""
         if len(table):
-            left = self.left(table)
-            (whitening,) = _core.whitenings((left @ left.T)[None], ROUNDING * left.shape[1], False)
-            whitening, before = whitening[whitening.any(axis=1)], len(self._basis)
-            basis = np.empty((before + len(whitening), left.shape[1]))
-            basis[:before] = self._basis
-            np.matmul(whitening, left, out=basis[before:])
-            self._basis = basis
+            table = self._design.left(table) if self._design else table
+            self._basis = _core.extended(self._basis, table, ROUNDING * table.shape[1])

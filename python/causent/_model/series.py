@@ -140,7 +140,8 @@ class Series:
     def _autoregression(self) -> Fitted:
         covariance = self.past.covariances(self.anomaly[None])[0]
         covariance /= self.anomaly[self.rows].var() or 1
-        return self.past.fitted(covariance, int(self.past.filters(covariance, ORDER_COST)[0]))
+        (order,), _ = self.past.filters(covariance[None], ORDER_COST)
+        return self.past.fitted(covariance, order)
 
     @cached_property
     def order(self) -> int:
@@ -211,9 +212,11 @@ class Series:
         """Its curves, less its time terms."""
         return self._without_time(self.curves)
 
-    def features_for(self, linear: bool) -> Array:
+    def features_for(self, linear: bool, fading: bool = False) -> Array:
         """Return its features. A linear test needs only the first, unless they are flags."""
-        return self.anomaly[None] if linear and not self.column.labels else self.features
+        if linear and not self.column.labels:
+            return self.fading_features[:1] if fading else self.anomaly[None]
+        return self.fading_features if fading else self.features
 
     @cached_property
     def wanders(self) -> bool:

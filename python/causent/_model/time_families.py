@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _core
-from .._support.arrays import Array
+from .._support.arrays import Array, orthonormal
 from .projection import Levels
 from .tuning import (
-    PREDICTED,
     ROUNDING,
     ROWS_A_COLUMN,
     ROWS_A_LEVEL,
@@ -56,18 +54,12 @@ class NestedFits:
     """Least-squares fits on the first so many rows of `basis`."""
 
     def __init__(self, basis: Array) -> None:
-        self._basis, self._centres = basis, basis.mean(axis=1)
-        gram = basis @ basis.T / basis.shape[1] - np.outer(self._centres, self._centres)
-        self._whitening = _core.whitenings((gram + PREDICTED * np.eye(len(basis)))[None], 0, True)[
-            0
-        ]
+        self._axes, self._places = orthonormal(basis - basis.mean(axis=1, keepdims=True))
 
     def of(self, values: Array, sizes: Sequence[int]) -> Array:
         """Return a fit for each size."""
-        sums = self._basis @ values / len(values) - self._centres * values.mean()
-        slopes = np.cumsum((self._whitening @ sums)[:, None] * self._whitening, axis=0)
-        slopes = slopes[np.array(sizes) - 1]
-        return np.asarray(slopes @ self._basis - (slopes @ self._centres)[:, None])
+        slopes = (self._axes @ values) * (self._places < np.array(sizes)[:, None])
+        return np.asarray(slopes @ self._axes)
 
 
 def of_groups(name: str, values: Array, groups: Array) -> Iterator[Family]:

@@ -9,18 +9,12 @@ from .. import _core
 
 Array = NDArray[Any]
 
-_EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
+EXPLAINED = 1e-7  # a feature that keeps less of its variance is among the conditions
 
 
 def unit(table: Array) -> Array:
     """Z-score each column, passing over NaN."""
     return _core.standardize(table, False)[0]
-
-
-def without(basis: Array, values: Array) -> Array:
-    """Return what an orthonormal basis leaves of `values`."""
-    left: Array = values - basis @ (basis.T @ values)
-    return left
 
 
 def scattered(values: Array, rows: Array, length: int) -> Array:
@@ -32,8 +26,6 @@ def scattered(values: Array, rows: Array, length: int) -> Array:
     return full
 
 
-def orthonormal(features: Array) -> tuple[Array, Array]:
-    """Make each candidate's features orthonormal, in order. Return them, and which are not null."""
-    gram = features @ features.swapaxes(1, 2)
-    whitening = _core.whitenings(gram, _EXPLAINED * features.shape[2], True)
-    return whitening @ features, whitening.any(axis=2)
+def orthonormal(table: Array) -> tuple[Array, Array]:
+    """Make some series orthonormal, in order. Return those that are not null, and their places."""
+    return _core.orthonormal(table, EXPLAINED * table.shape[1])

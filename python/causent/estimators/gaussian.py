@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import _core
 from .._core import Workers
 from .._data.columns import Column
-from .._support.arrays import Array, without
+from .._support.arrays import Array
 from .._support.threads import serial_blas
 from .base import Estimator
 
@@ -78,4 +79,5 @@ class Gaussian(Estimator):
 
 def _residuals(x: Array, z: Array) -> Array:
     axes, lengths, _ = np.linalg.svd(z - z.mean(axis=0), full_matrices=False)
-    return without(axes[:, lengths > 1e-10 * lengths.max(initial=0)], x - x.mean(axis=0))
+    axes = axes[:, lengths > 1e-10 * lengths.max(initial=0)]
+    return _core.left(axes.T, (x - x.mean(axis=0)).T).T

@@ -1,4 +1,4 @@
-#include "segments.hpp"
+#include "model/segments.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,123 @@
+#include "model/projection.hpp"
+
+#include "tables.hpp"
+
+namespace causent::bindings {
+namespace {
+
+using namespace detail;
+
+template <class T>
+py::array products_of(Array<T> first, Array<T> second) {
+  const auto a = table(first), b = table(second);
+  require(a.cols == b.cols, "the series differ in length");
+  const Result<double> out({a.rows, b.rows});
+  std::fill_n(out.data, a.rows * b.rows, 0.0);
+  {
+    const Unlocked unlocked(a.rows * b.rows * a.cols);
+    const Starts<const T> rows = a.starts(), columns = b.starts();
+    const ProductJob<T> job{rows, columns, a.cols, false, out.data};
+    if constexpr (std::is_same_v<T, float>) {
+      kernels().tables.add_single_products(job);
+    } else {
+      kernels().tables.add_products(job);
+    }
+  }
+  return out.array;
+}
+
+py::array left(Array<double> axes, Array<double> series) {
+  const auto basis = table(axes), all = table(series);
+  require(basis.cols == all.cols, "the series differ in length");
+  const Result<double> out({all.rows, all.cols});
+  {
+    const Unlocked unlocked(2 * basis.rows * all.rows * all.cols);
+    take_out(basis, all, out);
+  }
+  return out.array;
+}
+
+py::array extended(Array<double> axes, Array<double> series, double least) {
+  const auto basis = table(axes), all = table(series);
+  require(basis.cols == all.cols, "the series differ in length");
+  const std::size_t work = (basis.rows + all.rows) * all.rows * all.cols;
+  const Result<double> rest({all.rows, all.cols});
+  const Whitening whitening = [&] {
+    const Unlocked unlocked(work);
+    take_out(basis, all, rest);
+    return Whitening(rest, least, false);
+  }();
+  const Result<double> out({basis.rows + whitening.kept().size(), all.cols});
+  {
+    const Unlocked unlocked(work / 2);
+    for (std::size_t i = 0; i < basis.rows; ++i) std::copy_n(basis[i], all.cols, out[i]);
+    whitening.write(out.part(basis.rows, whitening.kept().size()).starts<double>());
+  }
+  return out.array;
+}
+
+py::tuple orthonormal(Array<double> series, double least) {
+  const auto all = table(series);
+  const Whitening whitening = [&] {
+    const Unlocked unlocked(all.rows * all.rows * all.cols / 2);
+    return Whitening(all, least, true);
+  }();
+  const std::vector<std::size_t>& kept = whitening.kept();
+  const Result<double> out({kept.size(), all.cols});
+  {
+    const Unlocked unlocked(all.rows * all.rows * all.cols / 2);
+    whitening.write(out.starts<double>());
+  }
+  return py::make_tuple(out.array, to_numpy(std::vector<std::int64_t>(kept.begin(), kept.end())));
+}
+
+Levels levels_for(Table<const double> all, Array<std::int32_t>& groups, Array<double>& weights,
+                  std::size_t count) {
+  const Levels levels{table(groups), table(weights)};
+  require(levels.groups.rows == levels.weights.rows && levels.groups.rows > 0 &&
+              levels.groups.cols == all.cols && levels.weights.cols == all.cols,
+          "the shapes differ");
+  for (std::size_t set = 0; set < levels.groups.rows; ++set)
+    require_row_numbers({levels.groups[set], all.cols}, count);
+  return levels;
+}
+
+py::array level_sums(Array<double> series, Array<std::int32_t> groups, Array<double> weights,
+                     std::uint32_t count) {
+  const auto all = table(series);
+  const Levels levels = levels_for(all, groups, weights, count);
+  const Result<double> out({all.rows, count});
+  {
+    const Unlocked unlocked(8 * all.rows * all.cols);
+    std::fill_n(out.data, all.rows * count, 0.0);
+    levels.add_sums(all, out);
+  }
+  return out.array;
+}
+
+py::array less_levels(Array<double> series, Array<std::int32_t> groups, Array<double> weights,
+                      Array<double> slopes) {
+  const auto all = table(series), fitted = table(slopes);
+  require(fitted.rows == all.rows, "expected slopes for each series");
+  const Levels levels = levels_for(all, groups, weights, fitted.cols);
+  const Result<double> out({all.rows, all.cols});
+  {
+    const Unlocked unlocked(8 * all.rows * all.cols);
+    levels.take_out(fitted, all, out);
+  }
+  return out.array;
+}
+
+}  // namespace
+
+void bind_projection(py::module_& module) {
+  module.def("products", products_of<double>);
+  module.def("single_products", products_of<float>);
+  module.def("left", left);
+  module.def("extended", extended);
+  module.def("orthonormal", orthonormal);
+  module.def("level_sums", level_sums);
+  module.def("less_levels", less_levels);
+}
+
+}  // namespace causent::bindings

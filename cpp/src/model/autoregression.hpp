@@ -1,0 +1,50 @@
+// A series against its own past. Its table holds lag 1, lag 2 and so on, and last the present.
+#pragma once
+
+#include <cstdint>
+
+#include "model/table.hpp"
+
+namespace causent::detail {
+
+/// The lags of any series at some rows. A lag that is absent, or lies before its row's trial,
+/// takes the value of the nearest shorter one.
+class Lagged {
+ public:
+  /// `rows` ascend, and `starts` has the first row of the trial of each.
+  Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int64_t>& starts,
+         const std::vector<bool>& present, std::size_t most);
+
+  std::size_t size() const { return size_; }
+  std::size_t rows() const { return rows_; }
+  std::size_t length() const { return length_; }
+
+  void table(const double* values, Table<double> out) const;
+  void covariances(const double* values, Table<double> out) const;
+  /// Writes the taps times the table, less the mean of that.
+  void filter(const double* values, const double* taps, double* out) const;
+
+ private:
+  /// Rows side by side that have all their lags, which are then mere offsets.
+  struct Run {
+    std::size_t place, row, length;
+  };
+
+  Starts<const double> lags_of(const double* values, const Run& run) const;
+  /// Calls use(table, places) on copies of the rows outside the runs, some at a time.
+  template <class Use>
+  void gather(const double* values, Use use) const;
+
+  std::size_t size_, rows_, length_;
+  std::vector<Run> runs_;
+  std::vector<std::uint32_t> places_, taken_;  ///< of the other rows; `size_` taken for each
+};
+
+/// Returns the order that describes so many rows best, at `cost` nats a lag, and writes its taps.
+std::size_t best_filter(Table<const double> covariance, double rows, double cost, double ridge,
+                        double* taps);
+
+/// out[i][t] = input[i][t] + slopes[i][0] out[i][t - 1] + slopes[i][1] out[i][t - 2] + ...
+void recurse(Table<const double> input, Table<const double> slopes, Table<double> out);
+
+}  // namespace causent::detail
