@@ -95,15 +95,16 @@ def of_trials(
         if not long:
             continue
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
-        for shape in [elapsed, shared * means(whole, elapsed)][: 1 + shared.any()]:
-            shape = shape - means(shape, trial)
+        # The mean of a few trials holds much of each, so they nearly always get this family. That
+        # costs little, and they could not show a faint response whose size varies.
+        shapes = {"trend": elapsed, "response": shared * means(whole, elapsed)}
+        for name in list(shapes)[: 1 + shared.any()]:
+            shape = shapes[name] - means(shapes[name], trial)
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [plain, Levels(trial, shape)]
-            fit = levels.fit + slopes * shape
-            yield Family(
-                "level and trend in each trial", fit, 2 * levels.numbers + 1, naming, terms
-            )
+            fit, numbers = levels.fit + slopes * shape, 2 * levels.numbers + 1
+            yield Family(f"level and {name} in each trial", fit, numbers, naming, terms)
     yield from of_groups("response to the start of a trial", values, elapsed)
 
 
