@@ -7,7 +7,6 @@ namespace causent::bindings {
 namespace {
 
 using namespace detail;
-using Rows = const Dense<std::int64_t>&;
 
 Table<const double> series_for(const Lagged& lagged, Array<double>& series) {
   require(table(series).cols == lagged.length(), "the series have another length");

@@ -7,34 +7,16 @@ namespace {
 
 using namespace detail;
 
-template <class T>
-py::array products_of(Array<T> first, Array<T> second) {
-  const auto a = table(first), b = table(second);
-  require(a.cols == b.cols, "the series differ in length");
-  const Result<double> out({a.rows, b.rows});
-  std::fill_n(out.data, a.rows * b.rows, 0.0);
-  {
-    const Unlocked unlocked(a.rows * b.rows * a.cols);
-    const Starts<const T> rows = a.starts(), columns = b.starts();
-    const ProductJob<T> job{rows, columns, a.cols, false, out.data};
-    if constexpr (std::is_same_v<T, float>) {
-      kernels().tables.add_single_products(job);
-    } else {
-      kernels().tables.add_products(job);
-    }
-  }
-  return out.array;
-}
-
-py::array left(Array<double> axes, Array<double> series) {
+py::array left(Array<double> axes, Array<double> series, bool in_place) {
   const auto basis = table(axes), all = table(series);
   require(basis.cols == all.cols, "the series differ in length");
-  const Result<double> out({all.rows, all.cols});
+  Array<double> result = in_place ? series : Array<double>({all.rows, all.cols});
+  const Table<double> out{result.mutable_data(), all.rows, all.cols, table(result).step};
   {
     const Unlocked unlocked(2 * basis.rows * all.rows * all.cols);
     take_out(basis, all, out);
   }
-  return out.array;
+  return result;
 }
 
 py::array extended(Array<double> axes, Array<double> series, double least) {
@@ -111,8 +93,6 @@ py::array less_levels(Array<double> series, Array<std::int32_t> groups, Array<do
 }  // namespace
 
 void bind_projection(py::module_& module) {
-  module.def("products", products_of<double>);
-  module.def("single_products", products_of<float>);
   module.def("left", left);
   module.def("extended", extended);
   module.def("orthonormal", orthonormal);

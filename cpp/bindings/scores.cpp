@@ -1,6 +1,7 @@
 #include "model/scores.hpp"
 
 #include "model/p_values.hpp"
+#include "model/survey.hpp"
 #include "tables.hpp"
 
 namespace causent::bindings {
@@ -34,6 +35,25 @@ py::tuple squared_scores(Numbers features, Array<double> values, Array<double> s
       responses.score(layer(features, i), least, scores.part(i * width, width), live[i]);
   }
   return py::make_tuple(scores.array, live.array);
+}
+
+py::array survey(Array<float> sources, Array<double> responses, Rows rows, Rows depth, Rows lags,
+                 double ridge) {
+  const auto all = table(sources);
+  const auto values = table(responses);
+  const std::vector<std::int64_t> reach = listed(lags);
+  require(rows.size() == responses.shape(1) && depth.size() == rows.size(), "the shapes differ");
+  const std::int64_t *first = rows.data(), *end = first + rows.size();
+  require(*first >= 0 && std::adjacent_find(first, end, std::greater_equal<>()) == end,
+          "the rows must ascend");
+  require_rows(all.cols);
+  for (const std::int64_t lag : reach) require_rows(static_cast<std::size_t>(lag) + 1);
+  const Result<double> out({all.rows, values.rows * reach.size()});
+  {
+    const Unlocked unlocked(out.rows * out.cols * all.cols / 2);
+    if (out.rows) lagged_scores(all, values, first, depth.data(), reach, ridge, out);
+  }
+  return out.array;
 }
 
 py::array log_chi_squares(Numbers statistics, Numbers freedoms) {
@@ -100,6 +120,7 @@ py::array nested_log_p(Numbers scores, Flags live, Array<std::int32_t> tests,
 
 void bind_scores(py::module_& module) {
   module.def("squared_scores", squared_scores);
+  module.def("lagged_scores", survey);
   module.def("log_chi_square", log_chi_squares);
   module.def("joined", joined_rows);
   module.def("nested_log_p", nested_log_p);

@@ -16,6 +16,7 @@ template <class T>
 using Dense = py::array_t<T, py::array::c_style | py::array::forcecast |
                                  py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
 using Numbers = const Dense<double>&;
+using Rows = const Dense<std::int64_t>&;
 
 template <class T>
 std::size_t size(const T& array, py::ssize_t axis) {

@@ -110,16 +110,25 @@ def test_covariances_of_lags_hold_across_gaps_and_trials(held):
     assert_allclose(fits.filtered(values, taps)[0], taps[0] @ table, atol=1e-12)
 
 
-@pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (22, 3, 2500)])
+@pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (31, 3, 2500)])
 def test_the_native_products_are_numpys(count, axes, rows):
     rng = np.random.default_rng(0)
     table = rng.normal(size=(count, rows + 5))[:, 5:]
     basis = np.linalg.qr(rng.normal(size=(rows, axes)))[0].T
-    assert_allclose(_core.products(table, basis), table @ basis.T, atol=1e-12)
-    assert_allclose(_core.single_products(table, basis), table @ basis.T, atol=1e-5)
-    assert_allclose(_core.left(basis, table), table - table @ basis.T @ basis, atol=1e-12)
+    assert_allclose(_core.left(basis, table, False), table - table @ basis.T @ basis, atol=1e-12)
     filtered = lfilter([1], [1, -0.5, 0.2], table)
     assert_allclose(_core.recursions(table, [[0.5, -0.2]]), filtered, atol=1e-12)
+
+
+def test_lagged_scores_keep_to_the_rows_and_to_their_depth():
+    rng = np.random.default_rng(0)
+    rows = np.flatnonzero(rng.random(4500) < 0.99)
+    sources, responses = rng.normal(size=(7, 4500)), rng.normal(size=(3, len(rows)))
+    found = _core.lagged_scores(sources, responses, rows, rows % 700, [0, 2, 9], 0)
+    for place, lag in enumerate([0, 2, 9]):
+        held = responses * (rows % 700 >= lag)
+        expected = sources[:, rows - lag] @ held.T / np.linalg.norm(held, axis=1)
+        assert_allclose(found[:, place::3], expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 12, 45, 2001])

@@ -39,6 +39,7 @@ BY_NAME = {
     **dict.fromkeys(["filters", "floors", "shares", "live", "slopes"], np.ones((1, 1))),
     "present": COLUMN >= 0,
     "most": 0,
+    "lags": [1, 3],
     "covariances": np.eye(3)[None],
     "groups": 0 * COLUMN[None],
     "memories": [[1.0, 0.5]],

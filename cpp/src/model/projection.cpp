@@ -48,23 +48,34 @@ void Whitening::write(const Starts<double>& axes) const {
 }
 
 void take_out(Table<const double> axes, Table<const double> table, Table<double> out) {
-  const Starts<const double> basis = axes.starts(), series = table.starts();
-  std::vector<double> slopes = products(series, basis, table.cols);
-  for (double& slope : slopes) slope = -slope;
-  kernels().tables.blend({series, basis, slopes.data(), table.cols, out.starts<double>()});
+  constexpr std::size_t kTogether = 24;  // series, which then stay in the cache between the steps
+  const Starts<const double> basis = axes.starts();
+  for (std::size_t first = 0; first < table.rows; first += kTogether) {
+    const std::size_t count = std::min(kTogether, table.rows - first);
+    const Starts<const double> series = table.part(first, count).starts();
+    std::vector<double> slopes = products(series, basis, table.cols);
+    for (double& slope : slopes) slope = -slope;
+    kernels().tables.blend(
+        {series, basis, slopes.data(), table.cols, out.part(first, count).starts<double>()});
+  }
+}
+
+template <class Use>
+void Levels::for_runs(std::size_t set, Use use) const {
+  const std::int32_t* const group = groups[set];
+  for (std::size_t first = 0, end; first < groups.cols; first = end) {
+    for (end = first + 1; end < groups.cols && group[end] == group[first];) ++end;
+    use(group[first], first, end - first);
+  }
 }
 
 void Levels::add_sums(Table<const double> table, Table<double> out) const {
-  constexpr std::size_t kTogether = 6;  // series, since each sum waits for the one before it
   for (std::size_t set = 0; set < groups.rows; ++set) {
-    for (std::size_t first = 0; first < table.rows; first += kTogether) {
-      const std::size_t end = std::min(first + kTogether, table.rows);
-      for (std::size_t t = 0; t < table.cols; ++t) {
-        const std::int32_t group = groups[set][t];
-        const double weight = weights[set][t];
-        for (std::size_t i = first; i < end; ++i) out[i][group] += weight * table[i][t];
-      }
-    }
+    for_runs(set, [&](std::int32_t level, std::size_t first, std::size_t size) {
+      const double* const weight = weights[set] + first;
+      for (std::size_t i = 0; i < table.rows; ++i)
+        out[i][level] += size > 1 ? dot(weight, table[i] + first, size) : *weight * table[i][first];
+    });
   }
 }
 

@@ -25,7 +25,7 @@ class Whitening {
   std::vector<double> slopes_;   ///< a lower triangle
 };
 
-/// Writes what the orthonormal `axes` leave of the table.
+/// Writes what the orthonormal `axes` leave of the table, which may be `out`.
 void take_out(Table<const double> axes, Table<const double> table, Table<double> out);
 
 /// Each row of `groups` gives every time a level, on which it has the weight in `weights`.
@@ -36,6 +36,9 @@ struct Levels {
   /// Adds to out[i][level] the weighted sum of series i over that level's times.
   void add_sums(Table<const double> table, Table<double> out) const;
   void take_out(Table<const double> slopes, Table<const double> table, Table<double> out) const;
+  /// Calls use(level, first, size) for each run of times that have one level of a set.
+  template <class Use>
+  void for_runs(std::size_t set, Use use) const;
 };
 
 }  // namespace causent::detail

@@ -19,6 +19,7 @@ from .._independence.residual import NetworkTest
 from .._independence.sharing import Shocks, shocks_of
 from .._independence.surrogate import SurrogateTest
 from .._model.factors import Factors, find_factors
+from .._model.fit import Fit
 from .._model.recording import Recording
 from .._model.tuning import SAME_TIME_SHARE, SHORT_LAG, UNFORESEEN
 from .._results.network import Link
@@ -80,6 +81,11 @@ class Job:
     @cached_property
     def factors(self) -> Factors:
         return find_factors(self.recording, self.variables, self._short)
+
+    @cached_property
+    def _shocks(self) -> dict[int, Shocks]:
+        """Those that the searches in this process had at hand."""
+        return {}
 
     @cached_property
     def _counts(self) -> Array | None:
@@ -170,10 +176,16 @@ class Job:
 
     def search(self, place: int, workers: Workers) -> Found:
         """Find a target's lagged parents."""
-        return self._search(self.problems[place], workers)
+        problem = self.problems[place]
+        found, fit = self._search(problem, workers)
+        if fit is not None:
+            self._shocks[place] = shocks_of(fit)
+        return found
 
     def shocks(self, place: int, found: Found | None, workers: Workers) -> Shocks | None:
         """Return what is new in a variable. One that was not searched has only its own past."""
+        if found is not None and place in self._shocks:
+            return self._shocks.pop(place)
         problem = self.problems.get(place) or next(iter(self.problems.values()))
         own = [source for source in problem.sources if source.name == self.names[place]]
         if not own:
@@ -200,7 +212,7 @@ class Job:
         if causes := [sources[tie] for tie in ties if tie.causal]:
             result = self._search(
                 replace(problem, known=columns_of(causes) + problem.known), workers
-            )
+            )[0]
         given = self._parents(place, result)
         for tie in (tie for tie in ties if not tie.causal):
             given += self._past(tie.source, found)
@@ -220,7 +232,7 @@ class Job:
                 )
         return result._replace(links=result.links + links)
 
-    def _search(self, problem: Problem, workers: Workers) -> Found:
+    def _search(self, problem: Problem, workers: Workers) -> tuple[Found, Fit | None]:
         taken = list[LaggedVariable]()
         if self.lags.auto and not self.by_default_test:
             # Surrogates for every lag would take too long, so the default test chooses the lags.
@@ -236,7 +248,7 @@ class Job:
         sizes = {parent: Size() for parent in parents if not isinstance(parent.name, Driver)}
         if self.sized:
             sizes = self._sizes(sizer, list(sizes), parents)
-        return Found(
+        found = Found(
             [self._link(problem, p, size, selection.log_p.get(p)) for p, size in sizes.items()],
             self._scores(selection.log_p_by_source()),
             [(p.name.place, p.lag) for p in taken + parents if isinstance(p.name, Driver)],
@@ -245,6 +257,7 @@ class Job:
                 for v in beyond
             ],
         )
+        return found, sizer.model.fit([problem.target], parents) if self.by_default_test else None
 
     def _sizes(
         self, sizer: Sizer, sources: Variables, parents: Variables

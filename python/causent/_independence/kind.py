@@ -73,7 +73,7 @@ class _Shape:
         self._squares = self._axes**2
         kept = np.maximum(1 - self._squares.sum(axis=0), LEAST_SPREAD)
         self._kept, values = kept**2 * conditions.kept, conditions.left(values)
-        self._residuals = _core.left(self._axes, values)
+        self._residuals = _core.left(self._axes, values, False)
         self._excess, self.strengths = self._scores(values)
         self.plain = self.strengths > np.log(len(groups)) + 2 * MARGIN
 
@@ -93,7 +93,7 @@ class _Shape:
     def _scores(self, values: Array) -> tuple[Array, Array]:
         """Return each group's chi-square beyond its freedom, by the sandwich, and its -log p."""
         axes, (groups, count) = self._axes, self._groups
-        noise = _core.left(axes, values) ** 2 / self._kept
+        noise = _core.left(axes, values, False) ** 2 / self._kept
         scores = np.sum((axes @ values.T) ** 2 / (self._squares @ noise.T + PREDICTED), axis=1)
         freedom = np.bincount(groups, minlength=count) * len(values)
         sums = np.bincount(groups, scores, count)

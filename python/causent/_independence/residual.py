@@ -63,16 +63,10 @@ class ResidualTest(Test):
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        return self._scorer(Conditions(fit, self.responses(fit, own), own, curved), target, given)
+        return self._scorer(Conditions(fit, fit.derived(Responses, own), own, curved), target, given)
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
         return Scorer(conditions, self._prior)
-
-    def responses(self, fit: Fit, own: bool) -> Responses:
-        if (key := (Responses, own)) not in fit.memo:
-            fit.memo[key] = Responses(fit, own)
-        responses: Responses = fit.memo[key]
-        return responses
 
     def adjusted(self, evidence: Evidence, among: float) -> float:
         return min(evidence.log_p + math.log(among / SOURCES_SHARE), 0)

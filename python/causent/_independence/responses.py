@@ -59,8 +59,13 @@ class Responses:
         return self._projection.axes
 
     def left(self, table: Array) -> Array:
-        """Return what the conditions leave of some series, with the rows weighted."""
-        return self._projection.left(self.weigh(table))
+        """Return what the conditions leave of some series, with the rows weighted.
+
+        The table is overwritten.
+        """
+        if self.weights is not None:
+            table *= self.weights
+        return self._projection.left(table, spent=True)
 
     def _size(self, size: Array, own: bool) -> Array:
         """Return a residual's size, less what the conditions and its sizes round about tell."""
@@ -68,7 +73,7 @@ class Responses:
         known = list(self._spreads)
         if not own and len(size) >= ROWS_A_COLUMN**2:
             known += [*recent_means(size), recent_means(size[::-1])[-1, ::-1]]
-        table = left(np.array([*known, size]))
+        table = left(np.array([*known, size]), spent=True)
         if not known:
             return table
         root = np.linalg.cholesky(table @ table.T + ROUNDING * len(size) * np.eye(len(table))).T

@@ -26,7 +26,7 @@ class Shocks(NamedTuple):
 
 
 def shocks_of(fit: Fit) -> Shocks:
-    responses = Responses(fit, own=False)
+    responses = fit.derived(Responses, False)
     values = scattered(responses.values, fit.rows, fit.recording.timeline.length)
     series = [] if fit.linear else [one for one, _ in fit.target]
     return Shocks(series, values.astype("f4"), responses.floors, responses.means)

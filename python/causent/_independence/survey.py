@@ -3,9 +3,7 @@
 Nothing is taken out of the features here but for the line, and the variances are the classical.
 """
 
-import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +12,6 @@ from .._model.bank import INNOVATION, LINE, STATE_ROW
 from .._model.fit import Fit
 from .._model.tuning import MARGIN, ROUNDING, SHORT_LAG, STATE, WINDOWS
 from .._support.arrays import Array
-from .._support.memory import batches
 from .base import Candidate, Variables
 from .features import Layout, nested_log_p
 from .lag_prior import LagPrior
@@ -47,7 +44,8 @@ class Survey:
         """Return each source's log p-value over a few lags, and whether that is in doubt."""
         count, responses, live = len(lags), self._responses, self._bank.live[:, self._columns].T
         scores = self._scores(slice(None), self._values, lags)
-        explained = self._scores(slice(LINE, LINE + 1), self._axes, lags)[..., 0, :] ** 2
+        axes = responses.weigh(responses.axes)
+        explained = self._scores(slice(LINE, LINE + 1), axes, lags)[..., 0, :] ** 2
         kept = np.maximum(1 - explained.sum(axis=2) / len(self._fit.rows), ROUNDING)
         scores[:, :, LINE] /= np.sqrt(kept)[..., None]
         scores[:, :, LINE + 1 :] /= np.sqrt(np.maximum(kept, _SHARED))[..., None, None]
@@ -121,39 +119,15 @@ class Survey:
                 found.append((float(best[i, window]), candidate))
         return found
 
-    @cached_property
-    def _axes(self) -> Array:
-        """The conditions, each with a mean square of 1."""
-        return np.asarray(
-            self._responses.weigh(self._responses.axes) * math.sqrt(len(self._fit.rows))
-        )
-
     def _products(self, factors: Array) -> Array:
         return np.reshape(factors[:, None] * self._values, (-1, len(self._fit.rows)))
 
     def _scores(self, rows: slice, values: Array, lags: Sequence[int]) -> Array:
         """Return normal scores as (column, lag, row of the bank, row of `values`)."""
-        timeline, table = self._fit.recording.timeline, self._bank.table[rows]
-        if not len(values):
-            return np.zeros((len(self._columns), len(lags), len(table), 0))
-        length, reach = timeline.length, np.array(lags)
-        # The responses are moved, and not the sources, which are many more.
-        padded, depth = np.zeros((len(values), length + lags[-1]), np.float32), timeline.depth
-        padded[:, self._fit.rows] = values
-        ahead = np.lib.stride_tricks.sliding_window_view(padded, length, axis=-1)
-        size, flat = len(values) * len(lags), table.reshape(-1, length)
-        sums, energies = np.zeros((len(flat), size)), np.zeros(size)
-        for part in batches(length, 16 * size):
-            moved = ahead[:, reach, part]
-            if len(timeline.starts) > 1 or timeline.steps is not None:
-                later = np.minimum(np.arange(part.start, part.stop) + reach[:, None], length - 1)
-                moved *= depth[later] >= reach[:, None]
-            moved = moved.reshape(size, part.stop - part.start)
-            energies += np.einsum("ij,ij->i", moved, moved)
-            sums += _core.single_products(flat[:, part], moved)
-        scores = (sums / np.sqrt(energies + ROUNDING)).reshape(
-            *table.shape[:2], len(values), len(lags)
-        )
+        fit, table = self._fit, self._bank.table[rows]
+        sources, depth = table.reshape(-1, table.shape[2]), fit.recording.timeline.depth[fit.rows]
+        scores = _core.lagged_scores(sources, values, fit.rows, depth, lags, ROUNDING)
+        scores = scores.reshape(*table.shape[:2], len(values), len(lags))
         return scores[:, self._columns].transpose(1, 3, 0, 2)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
-from .._support.arrays import Array, scattered
+from .._support.arrays import Array, mean_square, scattered
 from .._support.memory import BATCH
 from .autoregression import Autoregressions
 from .projection import Projection
@@ -58,11 +58,12 @@ class Description:
         while batch := list(itertools.islice(families, size)):
             savings = self._savings(values, batch, self._noise, base).tolist()
             saving += [one for one in zip(savings, batch, strict=True) if one[0] >= MARGIN]
+        if not saving:
+            return 0.0, None
+        # Slow or rhythmic noise needs more lags than all the proposals can afford to try.
+        base = self._innovations(values, richer := self._past(MOST_OWN_LAGS))
         for nats, family in sorted(saving, key=lambda one: -one[0]):
-            # Slow or rhythmic noise needs more lags than all the proposals can afford to try.
             exact = np.var(values - family.fit) < PREDICTED
-            richer = self._past(MOST_OWN_LAGS)
-            base = self._innovations(values, richer)
             if exact or self._savings(values, [family], richer, base)[0] >= MARGIN:
                 return nats, family
         return 0.0, None
@@ -92,27 +93,31 @@ class Description:
         """With a Gaussian prior of the best width on a family's numbers (Hansen and Yu 2001).
 
         That width is measured against the noise that the family leaves. Otherwise any slow series
-        would pass for a trend. `base` is the order and the innovations with no family.
+        would pass for a trend. `base` is the order and the innovations with no family. A
+        saving below the margin is only a bound.
         """
         (order, innovations), count = base, len(noise.rows)
         fits = np.array([family.fit for family in families])
-        left = values - fits
-        orders, filters = noise.filters(noise.covariances(full := self._full(left)), self.cost)
-        before, after = innovations**2, noise.filtered(full, filters)
-        signal = noise.filtered(self._full(fits), filters)
-        signal *= signal
-        after *= after
-        # Chance gains more where the noise is wild, so that variance counts, as in a sandwich.
-        nearby = scipy.ndimage.uniform_filter1d(after, CALM_SCALES[-1])
-        variance, energy = after.mean(axis=1) + ROUNDING, signal.sum(axis=1) + ROUNDING
-        wildness = np.maximum(np.einsum("ij,ij->i", signal, nearby) / energy / variance, 1)
-        most = CLIP**2 * before.mean()  # a few large shocks are no time terms
-        before, after = (np.minimum(one, most).mean(axis=-1) + ROUNDING for one in (before, after))
-        gains = count / 2 * np.log(before / after) / wildness + self.cost * (order - orders)
+        left = self._full(values - fits)
+        orders, filters = noise.filters(noise.covariances(left), self.cost)
+        squares = noise.filtered(left, filters)
+        squares *= squares
+        most = CLIP**2 * mean_square(innovations)  # a few large shocks are no time terms
+        before, after = (np.minimum(s, most).mean(axis=-1) for s in (innovations**2, squares))
+        gains = count / 2 * np.log((before + ROUNDING) / (after + ROUNDING))
         # The first row of a trial has no past, so it costs the nats of the whole spread.
-        variances = np.einsum("ij,ij->i", left, left) / len(values) - left.mean(axis=1) ** 2
-        gains += self._sampling.trials / 2 * np.log(values.var() / (np.abs(variances) + ROUNDING))
+        variances = np.vecdot(left, left) / len(values) - (left.sum(axis=1) / len(values)) ** 2
+        rest = self._sampling.trials / 2 * np.log(values.var() / (np.abs(variances) + ROUNDING))
         numbers, naming = np.array([(family.numbers, family.naming) for family in families]).T
         by_chance = -count / 2 * np.log1p(-numbers / len(self._rows))
-        widths = np.log(np.maximum(energy / variance / wildness / 2 / by_chance, 1))
-        return np.asarray(gains - by_chance * (1 + widths) - naming)
+        rest += self.cost * (order - orders) - by_chance - naming
+        savings = np.maximum(gains, 0) + rest  # at most
+        if len(some := np.flatnonzero(savings >= MARGIN)):
+            signal = noise.filtered(self._full(fits[some]), filters[some]) ** 2
+            # Chance gains more where the noise is wild, so that variance counts, as in a sandwich.
+            nearby = scipy.ndimage.uniform_filter1d(squares[some], CALM_SCALES[-1])
+            variance, energy = squares[some].mean(axis=1) + ROUNDING, signal.sum(axis=1) + ROUNDING
+            wildness = np.maximum(np.vecdot(signal, nearby) / energy / variance, 1)
+            widths = np.log(np.maximum(energy / variance / wildness / 2 / by_chance[some], 1))
+            savings[some] = gains[some] / wildness + rest[some] - by_chance[some] * widths
+        return np.asarray(savings)

@@ -13,7 +13,6 @@ from .._support.arrays import Array
 from .chances import MOST_VALUES, entropies
 from .fit import Fit
 from .noise import Noise
-from .series import Series
 from .tuning import ORDER_COST, PREDICTED, ROWS_A_COLUMN
 
 
@@ -23,21 +22,20 @@ def information(without: Fit, with_link: Fit, own: bool) -> Measured:
     With `own`, the link is from the target's past.
     """
     rows, fits = with_link.rows, [without, with_link]
-    local, smooth = np.zeros(len(rows)), dict[int, Series]()
-    noises = [Noise.of(fit, not own, ORDER_COST) for fit in fits]
+    local, smooth = np.zeros(len(rows)), list[int]()
+    noises = [fit.derived(Noise, not own, ORDER_COST) for fit in fits]
     # Weights that only just pay in one fit would pass for the link, or hide it.
     if (noises[0].weights is None) != (noises[1].weights is None):
-        noises = [Noise.of(fit, not own, 0) for fit in fits]
+        noises = [fit.derived(Noise, not own, 0) for fit in fits]
     for first, (series, lag) in zip(with_link.firsts, with_link.target, strict=True):
         if series.discrete or series.levels < min(MOST_VALUES, len(series.rows) / ROWS_A_COLUMN):
             local += np.subtract(*entropies(fits, noises, series, lag))
         else:
-            smooth[first] = series
+            smooth.append(first)
     if smooth:
-        for fit, noise in zip(fits, noises, strict=True):
-            if noise not in fit.memo:  # the fit with the link is the same for all of a target's
-                fit.memo[noise] = _of_noise(fit, noise, smooth)
-        before, after = without.memo[noises[0]], with_link.memo[noises[1]]
+        before, after = (  # the fit with the link is the same for all of a target's
+            fit.derived(_of_noise, noise, *smooth) for fit, noise in zip(fits, noises, strict=True)
+        )
         local += before[0] - after[0]
         # Estimates of shape are rough, so they count only where the noise is not normal.
         error = 1 / math.sqrt(len(rows) * _side(len(rows)))
@@ -47,7 +45,7 @@ def information(without: Fit, with_link: Fit, own: bool) -> Measured:
     return measured._replace(value=max(measured.value, 0.0))
 
 
-def _of_noise(fit: Fit, noise: Noise, smooth: dict[int, Series]) -> tuple[Array, Array]:
+def _of_noise(fit: Fit, noise: Noise, *smooth: int) -> tuple[Array, Array]:
     """Return the nats of normal noise of this spread, less a constant; and the shape's part."""
     shape = np.zeros(len(fit.rows))
     residuals: Array = np.array([noise.robust(i).residual for i in smooth])
@@ -58,7 +56,8 @@ def _of_noise(fit: Fit, noise: Noise, smooth: dict[int, Series]) -> tuple[Array,
     normal = (np.linalg.slogdet(covariance)[1] + squares - squares.mean()) / 2
     if noise.weights is not None:
         normal += noise.numbers / 2 / len(normal) - len(residuals) * np.log(noise.weights)
-    for one, series in zip(residuals, smooth.values(), strict=True):
+    for one, first in zip(residuals, smooth, strict=True):
+        series, _ = fit.target[fit.firsts.tolist().index(first)]
         tied = series.levels < len(series.rows) / 2  # ties have no differential entropy
         if not tied and one.var() > PREDICTED and fit.freedom > len(fit.rows) / 2:
             shape += _beyond_normal(one / one.std())

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from .. import _core
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
-from .._support.arrays import Array
+from .._support.arrays import Array, mean_square
 from .._support.memory import require_memory
 from .projection import Levels
 from .recording import Recording
@@ -84,15 +84,15 @@ class Fit:
             parts += [a[:1] * b[:1] for a, b in itertools.combinations(parts, 2)]
         self.values, self.firsts = np.vstack(parts), np.cumsum([0, *map(len, parts)])[: len(own)]
         self.residuals = projection.left(self.values)
-        before = np.mean(self.residuals**2, axis=1)
+        before = mean_square(self.residuals)
         if not linear and given:
             projection.extend(self._curves(given, budget - len(lines)))
             self.residuals = projection.left(self.values)
             self._add_surfaces(given, budget)
             self._add_jumps([(s, lag) for s, lag in given if not s.discrete], budget // 2)
-        self.memo: dict[Hashable, Any] = {}  # what others derive from it, and may ask for again
+        self._derived: dict[Hashable, Any] = {}
         self.freedom = len(rows) - projection.rank
-        self.variances = np.sum(self.residuals**2, axis=1) / max(self.freedom, 1)
+        self.variances = np.vecdot(self.residuals, self.residuals) / max(self.freedom, 1)
         self.floors = (
             np.clip(FLOOR * (before - self.variances), 0, MOST_FLOOR * self.variances) + PREDICTED
         )
@@ -103,6 +103,13 @@ class Fit:
                 for first, part, s in zip(self.firsts, parts, own, strict=False)
             ]
         )
+
+    def derived[T](self, make: Callable[..., T], *options: Hashable) -> T:
+        """Return make(fit, *options), which is made only once."""
+        if (key := (make, *options)) not in self._derived:
+            self._derived[key] = make(self, *options)
+        made: T = self._derived[key]
+        return made
 
     @property
     def spreads(self) -> list[Array]:
@@ -152,9 +159,11 @@ class Fit:
             "the basis and its copies", len(self.rows), len(pairs) + count * len(smooth), 3
         )
         lines = [at(series.shapes[0], self.rows, lag) for series, lag in given]
-        table = [at(series.finer_curves(count), self.rows, lag) for series, lag in smooth]
-        products = [lines[i] * lines[j] for i, j in pairs]
-        return np.vstack([np.empty((0, len(self.rows))), *table, *products])
+        table = []
+        for series, lag in smooth:
+            line, square, *waves = at(series.curves[: max(count, 2)], self.rows, lag)
+            table += [square, line * line * line / 4, *waves][:count]
+        return np.array([*table, *(lines[i] * lines[j] for i, j in pairs)])
 
     def _add_surfaces(self, given: list[tuple[Series, int]], budget: int) -> None:
         """Add all products of two conditions' first curves, where the residual shows one."""
@@ -165,12 +174,12 @@ class Fit:
         ]
         owners, curves = (
             np.repeat(np.arange(len(tables)), list(map(len, tables))),
-            np.vstack(tables),
+            np.concatenate(tables, dtype=np.float32),
         )
         apart = owners[:, None] < owners
         while budget >= _SURFACE**2 // 2 and apart.any():
-            residual = self.residuals[0].clip(*np.array([-CLIP, CLIP]) * self.residuals[0].std())
-            weighted = curves * residual
+            spread = math.sqrt(mean_square(self.residuals[0])) or 1
+            weighted = curves * (self.residuals[0] / spread).clip(-CLIP, CLIP).astype(np.float32)
             scores = (weighted @ curves.T) ** 2 / (weighted**2 @ (curves**2).T + ROUNDING) * apart
             i, j = (owners[k] for k in np.unravel_index(scores.argmax(), scores.shape))
             if scores.max() < 2 * (np.log(apart.sum()) + MARGIN):
@@ -192,7 +201,7 @@ class Fit:
         conditions = [(at(s.values, self.rows, lag), s.ascending, lag) for s, lag in smooth]
         for _ in range(min(most, 4 * len(smooth))):
             residual, axes = self.residuals[0], self.projection.axes
-            noise = residual @ residual / count + ROUNDING
+            noise = mean_square(residual) + ROUNDING
             jumps = [_core.jump(residual, noise, axes, places, *c, side, bar) for c in conditions]
             score, value = best = max(jumps)
             if score <= bar:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Array
+from .._support.arrays import Array, mean_square
 from .autoregression import recent_means
 from .fit import Fit, at
 from .projection import Projection
@@ -37,19 +37,11 @@ class Noise:
         if self.weights is not None:
             self.projection = fit.projection.weighted(self.weights, fit.timed[0])
             residuals = self.projection.left(residuals * self.weights)
-        self.spreads = np.sqrt(np.sum(residuals**2, axis=1) / max(fit.freedom, 1) + fit.floors)
+        self.spreads = np.sqrt(np.vecdot(residuals, residuals) / max(fit.freedom, 1) + fit.floors)
         self.residuals, self.floors = (
             residuals / self.spreads[:, None],
             fit.floors / self.spreads**2,
         )
-
-    @staticmethod
-    def of(fit: Fit, recent: bool, cost: float | None = None) -> Noise:
-        """Return the same, made once for a fit."""
-        if (key := (Noise, recent, cost)) not in fit.memo:
-            fit.memo[key] = Noise(fit, recent, cost)
-        noise: Noise = fit.memo[key]
-        return noise
 
     def weigh(self, table: Any) -> Any:
         return table if self.weights is None else table * self.weights
@@ -83,20 +75,20 @@ def log_linear(sizes: Array, projection: Projection) -> Array:
 def _row_weights(fit: Fit, recent: bool, cost: float | None) -> tuple[Array | None, int]:
     """Return the inverse of each row's expected spread, unless that is even; and its numbers."""
     means = fit.means
-    squares = (fit.residuals[means] ** 2 + fit.floors[means, None]).mean(axis=0)
-    sizes = np.sqrt(squares) / np.sqrt(squares).mean()
+    sizes = np.sqrt((fit.residuals[means] ** 2).sum(axis=0) + fit.floors[means].sum())
+    sizes *= len(sizes) / sizes.sum()
     table = [*np.log(recent_means(sizes) + LEAST_SPREAD)] if recent else []
     table += [*fit.spreads, fit.values[0] - fit.residuals[0]]
     for column, lag in fit.curved:
         shapes = at(fit.recording[column].shapes, fit.rows, lag)
         table += [*shapes, *np.abs(shapes[: cost is not None])]
     projection = Projection(len(sizes))
+    (tamed,) = projection.left(np.minimum(sizes, CLIP)[None])
     projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
-    tamed = np.minimum(sizes, CLIP)
-    before, after = (one.var() + ROUNDING for one in (tamed, projection.left(tamed[None])))
+    before, after = (mean_square(one) + ROUNDING for one in (tamed, *projection.left(tamed[None])))
     cost = math.log(len(sizes)) / 2 if cost is None else cost
     gain, numbers = len(sizes) / 2 * math.log(before / after), len(projection.axes)
     if not numbers or gain <= numbers * cost:  # with no numbers, a gain is only rounding
         return None, 0
     inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
-    return inverse / math.sqrt(np.mean(inverse**2)), numbers
+    return inverse / math.sqrt(mean_square(inverse)), numbers

@@ -84,8 +84,11 @@ class Projection:
             leverage += own - own.mean()
         return np.asarray(np.maximum(1 - leverage, LEAST_SPREAD))
 
-    def left(self, table: Array) -> Array:
-        return _core.left(self._basis, self._design.left(table) if self._design else table)
+    def left(self, table: Array, *, spent: bool = False) -> Array:
+        """Return what it leaves of a table, which may be overwritten if it is `spent`."""
+        if self._design:
+            table, spent = self._design.left(table), True
+        return _core.left(self._basis, table, spent)
 
     def leaked(self, residual: Array, curves: int, levels: int) -> Array:
         """Return, for each row, the part of its fit that the earlier rows' residuals make.

@@ -35,10 +35,15 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
         turn = np.exp(1j * angles)
         # A small change of the phase adds the sine times that change.
         basis = np.vstack([turn.real, turn.imag * powers[: degree + 1]])
-        terms = np.vstack([turn * powers[: with_spares(degree) + 1], turn**2])
+        terms = _terms(turn, powers[: with_spares(degree) + 1])
         (fit,) = NestedFits(basis).of(values, [len(basis)])
         naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle
-        yield Family("drifting rhythm", fit, len(basis), naming, [*terms.real, *terms.imag], True)
+        yield Family("drifting rhythm", fit, len(basis), naming, terms, True)
+
+
+def _terms(turn: Array, powers: Array) -> Iterator[Array]:
+    waves = np.vstack([turn * powers, turn**2])
+    yield from [*waves.real, *waves.imag]
 
 
 def _ridge(series: Array, width: int) -> Array | None:

@@ -38,7 +38,7 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     for basis, width in (waves, 2), (growing, 4):
         counts = sorted({min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())})
         for count, fit in zip(counts, NestedFits(basis).of(values, counts), strict=True):
-            yield Family(name, fit, count, naming, list(basis[: 2 * count]), True)
+            yield Family(name, fit, count, naming, basis[: 2 * count], True)
 
 
 def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterator[Family]:

@@ -250,14 +250,6 @@ class Series:
         """Its rows, in the order of their values."""
         return np.asarray(self.rows[np.argsort(self.values[self.rows], kind="stable")])
 
-    def finer_curves(self, count: int) -> Array:
-        """Return `count` functions of it for a basis, beyond the straight line."""
-        if self.discrete or count < 2:
-            return self.curves[1 : 1 + count]
-        return np.vstack(
-            [self.curves[1], self.curves[0] ** 2 * self.curves[0] / 4, self.curves[2:count]]
-        )
-
     def _time_terms(self, switches: Array) -> TimeTerms:
         return find_time_terms(self.values[self.rows], self._sampling, switches)
 

@@ -1,7 +1,7 @@
 """Families of functions of time that may be in a series: trends, days and trials."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,14 +22,14 @@ class Family(NamedTuple):
     """A proposal: its fit to a series, the numbers in that fit, and the nats that name it.
 
     `terms` are what a test then conditions on. They may hold more than the fit: a function of a
-    seasonal series has harmonics that the series lacks.
+    seasonal series has harmonics that the series lacks. They are read once, and only if it is kept.
     """
 
     name: str  # as a network's settings call it
     fit: Array
     numbers: int
     naming: float
-    terms: list[Array | Levels]
+    terms: Iterable[Array | Levels]
     seasonal: bool = False
 
 
@@ -123,5 +123,5 @@ class Trends:
     def of(self, values: Array, most: int = _MOST_CURVES) -> Iterator[Family]:
         counts = [count for count in self._counts if count <= most]
         for count, fit in zip(counts, self._fits.of(values, counts) if counts else (), strict=True):
-            terms: list[Array | Levels] = list(self._basis[: with_spares(count)])
+            terms = self._basis[: with_spares(count)]
             yield Family("trend", fit, count, (count - 1) * math.log(2), terms)

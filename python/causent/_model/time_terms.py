@@ -123,7 +123,7 @@ def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeT
         np.var(values - line.fit) < MOSTLY_TIME
         or (terms and described.best(values, iter([line]))[1])
     ):
-        alone.add(line.terms[0], rows, length)
+        alone.add(next(iter(line.terms)), rows, length)
         alone.names.append(line.name)
     return alone
 

@@ -17,6 +17,11 @@ def unit(table: Array) -> Array:
     return _core.standardize(table, False)[0]
 
 
+def mean_square(table: Array) -> Any:
+    """Return that of each series. Of residuals it is their variance, and quicker than `var`."""
+    return np.vecdot(table, table) / table.shape[-1]
+
+
 def scattered(values: Array, rows: Array, length: int) -> Array:
     """Return `length` columns, with those of `values` at `rows` and 0 elsewhere."""
     if len(rows) == length:

@@ -80,4 +80,4 @@ class Gaussian(Estimator):
 def _residuals(x: Array, z: Array) -> Array:
     axes, lengths, _ = np.linalg.svd(z - z.mean(axis=0), full_matrices=False)
     axes = axes[:, lengths > 1e-10 * lengths.max(initial=0)]
-    return _core.left(axes.T, (x - x.mean(axis=0)).T).T
+    return _core.left(axes.T, (x - x.mean(axis=0)).T, True).T
