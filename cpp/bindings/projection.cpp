@@ -22,20 +22,14 @@ py::array left(Array<double> axes, Array<double> series, bool in_place) {
 py::array extended(Array<double> axes, Array<double> series, double least) {
   const auto basis = table(axes), all = table(series);
   require(basis.cols == all.cols, "the series differ in length");
-  const std::size_t work = (basis.rows + all.rows) * all.rows * all.cols;
-  const Result<double> rest({all.rows, all.cols});
-  const Whitening whitening = [&] {
-    const Unlocked unlocked(work);
-    take_out(basis, all, rest);
-    return Whitening(rest, least, false);
-  }();
-  const Result<double> out({basis.rows + whitening.kept().size(), all.cols});
+  const Result<double> out({basis.rows + all.rows, all.cols});
+  std::size_t count = basis.rows;
   {
-    const Unlocked unlocked(work / 2);
+    const Unlocked unlocked(2 * out.rows * all.rows * all.cols);
     for (std::size_t i = 0; i < basis.rows; ++i) std::copy_n(basis[i], all.cols, out[i]);
-    whitening.write(out.part(basis.rows, whitening.kept().size()).starts<double>());
+    count += further_axes(basis, all, least, out.part(basis.rows, all.rows));
   }
-  return out.array;
+  return py::array_t<double>({count, all.cols}, out.data, out.array);
 }
 
 py::tuple orthonormal(Array<double> series, double least) {

@@ -20,6 +20,7 @@ struct ProductJob {
 };
 
 /// out[i] = base[i] + the sum of slopes[i][j] basis[j]. `base` may be empty, or `out` itself.
+/// So may `basis` be `out`, if the slopes are a lower triangle.
 struct BlendJob {
   const Starts<const double>&base, &basis;
   const double* slopes;

@@ -77,6 +77,7 @@ void add_products(const ProductJob<T>& job) {
 template <std::size_t kOut, std::size_t kVectors>
 void blend_strip(const BlendJob& job, std::size_t i, std::size_t t, std::size_t end) {
   using Many = Native<double>;
+  constexpr std::size_t kAhead = 48;
   const double* const slopes = job.slopes + i * job.basis.size();
   const double* const* const basis = job.basis.data();
   const std::size_t width = job.basis.size();
@@ -97,6 +98,9 @@ void blend_strip(const BlendJob& job, std::size_t i, std::size_t t, std::size_t 
 #pragma GCC unroll 16
       for (std::size_t v = 0; v < kVectors; ++v)
         held[v] = Many::load(basis[j] + t + v * Many::kWidth);
+      // The processor cannot follow so many series by itself.
+      for (std::size_t ahead = 0; ahead < kVectors * Many::kWidth; ahead += 8)
+        __builtin_prefetch(basis[j] + t + ahead + kAhead);
 #pragma GCC unroll 16
       for (std::size_t r = 0; r < kOut; ++r) {
         const Many slope = Many::all(slopes[r * width + j]);
@@ -112,7 +116,7 @@ void blend_strip(const BlendJob& job, std::size_t i, std::size_t t, std::size_t 
   }
   if constexpr (kVectors > 1) return blend_strip<kOut, 1>(job, i, t, end);
   for (; t < end; ++t) {
-    for (std::size_t r = 0; r < kOut; ++r) {
+    for (std::size_t r = kOut; r-- > 0;) {
       double sum = job.base.empty() ? 0 : job.base[i + r][t];
       for (std::size_t j = 0; j < used; ++j) sum += slopes[r * width + j] * basis[j][t];
       job.out[i + r][t] = sum;
@@ -124,10 +128,10 @@ void blend(const BlendJob& job) {
   constexpr std::size_t kChunk = 384;  // a multiple of each strip's step
   for (std::size_t first = 0; !job.out.empty() && first < job.length; first += kChunk) {
     const std::size_t end = std::min(first + kChunk, job.length);
-    std::size_t i = 0;
-    for (; i + 4 <= job.out.size(); i += 4) blend_strip<4, 3>(job, i, first, end);
-    for (; i + 2 <= job.out.size(); i += 2) blend_strip<2, 4>(job, i, first, end);
-    if (i < job.out.size()) blend_strip<1, 8>(job, i, first, end);
+    std::size_t i = job.out.size();
+    while (i >= 4) blend_strip<4, 3>(job, i -= 4, first, end);
+    if (i >= 2) blend_strip<2, 4>(job, i -= 2, first, end);
+    if (i > 0) blend_strip<1, 8>(job, 0, first, end);
   }
 }
 

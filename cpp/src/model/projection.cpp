@@ -19,9 +19,8 @@ Whitening::Whitening(Table<const double> table, double least, bool in_order) : l
       const double scale = 1 / std::sqrt(left[i]), *own = &loadings[i * size];
       for (std::size_t j = 0; j < size; ++j) {
         if (left[j] == 0) continue;
-        double loading = gram[i * size + j];
-        for (std::size_t a = 0; a < axis; ++a) loading -= loadings[j * size + a] * own[a];
-        loadings[j * size + axis] = loading *= scale;
+        const double loading = (gram[i * size + j] - dot(&loadings[j * size], own, axis)) * scale;
+        loadings[j * size + axis] = loading;
         left[j] -= loading * loading;
       }
       loadings[i * size + axis] = 1 / scale;
@@ -58,6 +57,25 @@ void take_out(Table<const double> axes, Table<const double> table, Table<double>
     kernels().tables.blend(
         {series, basis, slopes.data(), table.cols, out.part(first, count).starts<double>()});
   }
+}
+
+std::size_t further_axes(Table<const double> axes, Table<const double> table, double least,
+                         Table<double> out) {
+  take_out(axes, table, out);
+  const Whitening whitening(out, least, false);
+  std::vector<std::size_t> kept = whitening.kept();
+  Starts<double> places;
+  for (const std::size_t i : kept) places.push_back(out[i]);
+  whitening.write(places);
+  std::sort(kept.begin(), kept.end());
+  for (std::size_t i = 0, last = kept.size(), k = 0; i < kept.size(); ++i) {
+    if (kept[k] == i) {
+      ++k;
+    } else {  // the last axis fills the gap
+      std::copy_n(out[kept[--last]], out.cols, out[i]);
+    }
+  }
+  return kept.size();
 }
 
 template <class Use>

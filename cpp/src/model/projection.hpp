@@ -16,6 +16,7 @@ class Whitening {
 
   /// The series behind each axis.
   const std::vector<std::size_t>& kept() const { return kept_; }
+  /// Each axis may take the place of its series.
   void write(const Starts<double>& axes) const;
 
  private:
@@ -27,6 +28,10 @@ class Whitening {
 
 /// Writes what the orthonormal `axes` leave of the table, which may be `out`.
 void take_out(Table<const double> axes, Table<const double> table, Table<double> out);
+
+/// Writes axes for what `axes` leave of the table at the top of `out`, and returns their number.
+std::size_t further_axes(Table<const double> axes, Table<const double> table, double least,
+                         Table<double> out);
 
 /// Each row of `groups` gives every time a level, on which it has the weight in `weights`.
 struct Levels {

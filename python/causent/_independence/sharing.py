@@ -7,7 +7,7 @@ import numpy as np
 
 from .._model.fit import Fit
 from .._model.series import Series
-from .._model.tuning import PREDICTED, TESTS
+from .._model.tuning import FEATURES, PREDICTED, TESTS
 from .._support.arrays import Array, scattered
 from .._support.memory import batches, require_memory
 from .responses import Responses
@@ -34,35 +34,27 @@ def shocks_of(fit: Fit) -> Shocks:
 
 def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
     """Return each pair's log p-value; and that of being linked directly, not through the others."""
-    count = len(shocks)
-    firsts = np.cumsum([0, *(len(one.values) for one in shocks)])
-    require_memory(
-        "the residuals of all series", firsts[-1], shocks[0].values.shape[1], 4, itemsize=4
-    )
+    sizes = [len(one.values) for one in shocks]
+    firsts, length = np.cumsum([0, *sizes[:-1]]), shocks[0].values.shape[1]
+    require_memory("the residuals of all series", sum(sizes), length, 4, itemsize=4)
     table = np.vstack([one.values for one in shocks])
     floors = np.concatenate([one.floors for one in shocks])
     is_mean = np.concatenate([np.arange(len(one.values)) < one.means for one in shocks])
-    straight, curved, whitened = (np.zeros((count, count)) for _ in range(3))
-    present, squares = (table != 0).astype("f4"), table * table
-
-    def by_variable(scores: Array, counted: Array) -> Array:
-        """Return Bonferroni's bound over the counted scores of each variable."""
-        largest = np.maximum.reduceat((scores * counted).max(axis=0), firsts[:-1])
-        tests = np.add.reduceat(counted.sum(axis=0), firsts[:-1])
-        log_p = log_chi_square(largest, np.minimum(tests, 1)) + np.log(np.maximum(tests, 1))
-        return np.asarray(np.minimum(log_p, 0))
-
-    partial = _partial_scores(table[is_mean])
-    for i, one in enumerate(shocks):
-        curves = [series.features[1:] for series in one.series]
-        features = np.vstack([one.values, *curves], dtype="f4")
-        extra = np.r_[one.floors, np.full(len(features) - len(one.floors), one.floors[0])]
-        scores = _scores(features, table, present, squares) / (1 + extra[:, None] + floors)
-        lines = (np.arange(len(features)) < one.means)[:, None] & is_mean
-        straight[i], curved[i] = by_variable(scores, lines), by_variable(scores, ~lines)
-        direct = np.zeros_like(scores)
-        direct[: one.means, is_mean] = partial[is_mean[: firsts[i]].sum() :][: one.means]
-        whitened[i] = by_variable(direct, lines)
+    means, squares = np.array([one.means for one in shocks]), table * table
+    present = np.array([one.values[0] != 0 for one in shocks], "f4")
+    straight, curved = np.zeros((2, len(shocks), len(shocks)))
+    for part in batches(len(shocks), 4 * FEATURES * max(length, len(table))):
+        features, extra, lines = zip(*map(_features, shocks[part]), strict=True)
+        starts, counts = np.cumsum([0, *map(len, lines[:-1])]), list(map(len, lines))
+        sums, classical, sandwich = _moments(np.vstack(features), table, present, squares)
+        scores = sums**2 / (np.maximum(classical.repeat(sizes, axis=1), sandwich) + PREDICTED)
+        scores /= 1 + np.concatenate(extra)[:, None] + floors
+        both, tests = np.concatenate(lines)[:, None] & is_mean, np.outer(means[part], means)
+        straight[part] = _by_variable(scores * both, starts, firsts, tests)
+        curved[part] = _by_variable(scores * ~both, starts, firsts, np.outer(counts, sizes) - tests)
+    direct = np.zeros((len(table), len(table)))
+    direct[np.ix_(is_mean, is_mean)] = _partial_scores(table[is_mean])
+    whitened = _by_variable(direct, firsts, firsts, np.outer(means, means))
     weights = np.array([_STRAIGHT, *[(1 - _STRAIGHT) / 2] * 2])
     if not any(one.series for one in shocks):
         weights[1:] = 0
@@ -73,15 +65,29 @@ def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:
     return alone, np.where(bent, alone, np.maximum(alone, whitened))
 
 
-def _scores(features: Array, table: Array, present: Array, squares: Array) -> Array:
-    """Return z^2 for each pair of rows, with the larger of the classical and sandwich variance."""
-    sums, classical, sandwich = np.zeros((3, len(features), len(table)))
+def _features(one: Shocks) -> tuple[Array, Array, Array]:
+    """Return a variable's responses and curves; their floors; and which are of its mean."""
+    features = np.vstack([one.values, *(series.features[1:] for series in one.series)], dtype="f4")
+    floors = np.append(one.floors, np.full(len(features) - len(one.floors), one.floors[0]))
+    return features, floors, np.arange(len(features)) < one.means
+
+
+def _moments(features: Array, table: Array, present: Array, squares: Array) -> list[Array]:
+    """Return the sums of products, and their classical and sandwich variances."""
+    totals = [np.zeros((len(features), len(other))) for other in (table, present, squares)]
     for part in batches(table.shape[1], 8 * len(features)):
         some = features[:, part]
-        sums += some @ table[:, part].T
-        classical += (some * some) @ present[:, part].T
-        sandwich += (some * some) @ squares[:, part].T
-    return np.asarray(sums**2 / (np.maximum(classical, sandwich) + PREDICTED))
+        totals[0] += some @ table[:, part].T
+        totals[1] += (some * some) @ present[:, part].T
+        totals[2] += (some * some) @ squares[:, part].T
+    return totals
+
+
+def _by_variable(scores: Array, starts: Array, firsts: Array, tests: Array) -> Array:
+    """Return Bonferroni's bound over each pair's block of z^2, in which so many are tests."""
+    largest = np.maximum.reduceat(np.maximum.reduceat(scores, starts), firsts, axis=1)
+    log_p = log_chi_square(largest, np.minimum(tests, 1)) + np.log(np.maximum(tests, 1))
+    return np.asarray(np.minimum(log_p, 0))
 
 
 def _partial_scores(table: Array) -> Array:

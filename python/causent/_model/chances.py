@@ -1,7 +1,6 @@
 """The entropy of a target of few values, from the chances that a fit gives each of them."""
 
 import numpy as np
-import scipy
 
 from .._support.arrays import Array, unit
 from .fit import Fit, at
@@ -58,31 +57,32 @@ def _tilted(fit: Fit, noise: Noise, flags: Array, series: Series, lag: int) -> t
     levels = flags @ np.array([at(series.unscaled, fit.rows, lag), values**2]).T
     powers = levels.T / flags.sum(axis=1)
     # Each number is the weight of one function of the row times one function of the value.
-    of_row = np.vstack([np.ones((len(flags), count)), told, told[: 1 + len(spread)]])
+    kinds, tilts = np.vstack([np.ones(count), told]), np.arange(1, len(told) + 1)
+    kind = np.r_[[0] * len(flags), tilts, tilts[: 1 + len(spread)]]
+    of_row, pairs = kinds[kind], (kinds[:, None] * kinds).reshape(-1, count)
     of_value = np.vstack([np.eye(len(flags)), powers[[0] * len(told) + [1] * (1 + len(spread))]])
-    sums = np.sum(of_row * (of_value @ flags), axis=1)
-    start = np.r_[np.log(flags.mean(axis=1)), np.zeros(len(sums) - len(flags))]
+    sums, seen = np.vecdot(of_row, of_value @ flags), (flags.argmax(axis=0), np.arange(count))
 
-    def log_chances(weights: Array) -> Array:
-        return np.asarray(scipy.special.log_softmax((of_value.T * weights) @ of_row, axis=0))
+    def tried(weights: Array) -> tuple[float, Array, Array]:
+        """Return the loss, each row's nats, and its chances."""
+        logs = (of_value.T * weights) @ of_row
+        logs -= logs.max(axis=0)
+        totals = (chances := np.exp(logs)).sum(axis=0)
+        nats = np.log(totals) - logs[seen]
+        return float(_RIDGE / 2 * weights @ weights + nats.sum()), nats, chances / totals
 
-    def loss(weights: Array) -> float:
-        return float(_RIDGE / 2 * weights @ weights - np.sum(flags * log_chances(weights)))
-
-    weights, least = start, loss(start)
-    kinds, kind = np.unique(of_row, axis=0, return_inverse=True)
-    pairs = (kinds[:, None] * kinds).reshape(-1, count)
+    weights = np.r_[np.log(flags.mean(axis=1)), np.zeros(len(sums) - len(flags))]
+    least, nats, chances = tried(weights)
     for _ in range(_STEPS):
-        chances = np.exp(log_chances(weights))
         expected = of_row * (of_value @ chances)
         moments = (pairs @ chances.T).reshape(len(kinds), len(kinds), -1)[np.ix_(kind, kind)]
-        curvature = np.einsum("ijk,ik,jk->ij", moments, of_value, of_value) - expected @ expected.T
+        curvature = np.vecdot(moments * of_value, of_value[:, None]) - expected @ expected.T
         slope = sums - expected.sum(axis=1) - _RIDGE * weights
         step = np.linalg.solve(curvature + _RIDGE * np.eye(len(sums)), slope)
         if step @ slope < 0.01:
             break
-        while (new := loss(weights + step)) > least and np.abs(step).max() > _RIDGE:
+        while (new := tried(weights + step))[0] > least and np.abs(step).max() > _RIDGE:
             step /= 2
-        weights, least = weights + step, new
+        weights, (least, nats, chances) = weights + step, new
     numbers = fit.projection.rank + noise.numbers + len(sums) - 3
-    return numbers / 2 / count - np.sum(flags * log_chances(weights), axis=0), numbers
+    return nats + numbers / 2 / count, numbers

@@ -114,9 +114,11 @@ class Projection:
         """Return the same for tables times `weights`. The `first` axes stay first."""
         levels = [Levels(g, weights if w is None else w * weights) for g, w, _ in self._levels]
         other = Projection(len(weights), levels)
-        axes = self.axes * (weights * np.sqrt(len(weights)))
-        other.extend(axes[:first])
-        other.extend(np.vstack([axes[first:], weights, np.ones(len(weights))]))
+        table = np.empty((len(self.axes) + 2, len(weights)))
+        np.multiply(self.axes, weights * math.sqrt(len(weights)), out=table[:-2])
+        table[-2], table[-1] = weights, 1
+        other.extend(table[:first])
+        other.extend(table[first:])
         return other
 
     def with_trials(self, trial: Array) -> Projection:

@@ -113,15 +113,17 @@ class Trends:
 
     def __init__(self, time: Array) -> None:
         most = min(_MOST_CURVES, len(time) // ROWS_A_COLUMN, int(np.ptp(time)))
-        self._counts = list(growing(most))
+        self._counts, self._time = list(growing(most)), time
         if most:
-            share = time / time.max()
-            basis = np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), with_spares(most)).T
-            basis[2:], basis[0], basis[1] = basis[1:-1], 2 * share - 1, (2 * share - 1) ** 2
-            self._basis, self._fits = basis, NestedFits(basis[:most])
+            self._fits = NestedFits(np.array(list(self._curves(most))))
 
     def of(self, values: Array, most: int = _MOST_CURVES) -> Iterator[Family]:
         counts = [count for count in self._counts if count <= most]
         for count, fit in zip(counts, self._fits.of(values, counts) if counts else (), strict=True):
-            terms = self._basis[: with_spares(count)]
+            terms = self._curves(with_spares(count))
             yield Family("trend", fit, count, (count - 1) * math.log(2), terms)
+
+    def _curves(self, count: int) -> Iterator[Array]:
+        share = self._time / self._time.max()
+        yield from [2 * share - 1, (2 * share - 1) ** 2][:count]
+        yield from np.polynomial.chebyshev.chebvander(np.cos(np.pi * share), count).T[1 : count - 1]
