@@ -49,14 +49,10 @@ class Lagged:
 
 @final
 class Segments:
-    def __init__(
-        self, sums: _Floats, cuttable: _Flags, least: int, most: int, /
-    ) -> None: ...
+    def __init__(self, sums: _Floats, cuttable: _Flags, least: int, most: int, /) -> None: ...
     @property
     def cuts(self) -> int: ...
-    def merge(
-        self, count: int, with_spares: int, /
-    ) -> tuple[_Rows, _Rows]: ...
+    def merge(self, count: int, with_spares: int, /) -> tuple[_Rows, _Rows]: ...
 
 def best_filters(
     covariances: _Floats, count: float, cost: float, ridge: float, /

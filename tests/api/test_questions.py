@@ -188,3 +188,33 @@ def test_a_response_to_labels_is_by_their_own_names():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_ordered_categories_keep_their_order():
+    rng, order = np.random.default_rng(0), ["low", "middle", "high"]
+    dose, age = rng.integers(3, size=900), np.repeat([2, 0, 1], 300)
+    data = pd.DataFrame({"dose": pd.Categorical.from_codes(dose, order, ordered=True)})
+    data["y"] = np.roll(dose, 1) + rng.normal(size=900)
+    network = ce.discover(data, max_lag=1)
+    rows = ce.response(network, data, "dose", "y").rows
+    assert [(row["x"], round(row["mean"])) for row in rows] == list(
+        zip(order, range(3), strict=True)
+    )
+    data["y"] += (age == 2) * 3 * np.roll(dose, 1)
+    by = pd.Series(pd.Categorical.from_codes(age, order, ordered=True))
+    rows = ce.compare(network, data, by, links=[("dose", "y")]).rows
+    assert [row["group"] for row in rows] == order
+    assert rows[2]["value"] > 2 * rows[0]["value"]
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_coordinate_of_the_trials_gives_the_groups(labelled):
+    xr = pytest.importorskip("xarray")
+    x, e = np.random.default_rng(0).normal(size=(2, 10, 80))
+    coords = {"task": ("trial", ["rest", "move"] * 5)} | (
+        {"trial": range(3, 13)} if labelled else {}
+    )
+    dims = "trial", "time"
+    data = xr.Dataset({"x": (dims, x), "y": (dims, np.roll(x, 1, 1) + e)}, coords)
+    network = ce.discover(data, max_lag=1)
+    assert ce.compare(network, data, data.task).rows == ce.compare(network, data, "task").rows

@@ -249,3 +249,13 @@ def test_percentages_are_checked():
         test.confidence_interval(101)
     with pytest.raises(ValueError, match="q must be at least 0"):
         test.percentile([50, -1])
+
+
+def test_a_search_on_surrogates_counts_the_own_past_among_its_chances():
+    """With two variables, a level for the other alone would give 1.5 times as many."""
+    options = {"max_lag": 1, "estimator": "gaussian", "method": "permutation_test", "alpha": 0.2}
+    targets = 0
+    for seed in range(300):
+        data = np.random.default_rng(seed).normal(size=(60, 2))
+        targets += len({link.target for link in ce.discover(data, rng=seed, **options).links})
+    assert 0.15 < targets / 600 < 0.235

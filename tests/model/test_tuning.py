@@ -71,11 +71,6 @@ def linked(make, **options):
     return lambda rng: (make(rng), ONE, TWO | options)
 
 
-def copy_and_label(rng):
-    x = rng.integers(3, size=300)
-    return np.c_[x, np.roll(x, 1), np.roll(x, 2)] + 0.0, {(0, 1), (0, 2)}, TWO
-
-
 def sine_and_noise(rng):
     return np.c_[np.sin(np.arange(400) / 5), np.sin(np.arange(400) / 5 - 1)], NONE, TWO
 
@@ -211,7 +206,7 @@ LINE_ALONE = tuple(
 
 # The constant's value that turns it off, and the case.
 CASES = {
-    "ROUNDING": (0, errors(copy_and_label, 1, 0)),
+    "ROUNDING": (0, errors(harder.holidays, 1, 0)),
     "PREDICTED": (0, errors(sine_and_noise, 1, 0)),
     "MARGIN": (0, scores(linked(lambda rng: pair(rng, 60, 0.7, 0.6)), 20, 3.1)),
     "ROWS_A_COLUMN": (1, errors(situations.thirty_rows, 30, 8)),

@@ -107,4 +107,10 @@ def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):
 
 
 def test_the_baseline_instructions_give_the_same_network():
-    assert run("print(job())", CAUSENT_SIMD="baseline") == run("print(job())")
+    """An estimate is the same to the last bit. The model's sums differ in their rounding."""
+    script = "print(job()[0], *(x for k in job()[1] for x in (k.source, k.lag, k.value, k.effect)))"
+    baseline, chosen = (
+        np.array(run(script, CAUSENT_SIMD=name).split(), float) for name in ("baseline", "")
+    )
+    assert baseline[0] == chosen[0]
+    assert baseline == pytest.approx(chosen, rel=1e-9)

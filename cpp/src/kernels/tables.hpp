@@ -38,7 +38,7 @@ struct TableKernels {
   void (*add_single_products)(const ProductJob<float>&);
   void (*blend)(const BlendJob&);
   ScoreSums (*score_sums)(const double* axis, const double* response, const double* weights,
-                     std::size_t length);
+                          std::size_t length);
 };
 
 }  // namespace causent::detail

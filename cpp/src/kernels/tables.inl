@@ -90,8 +90,7 @@ void blend_strip(const BlendJob& job, std::size_t i, std::size_t t, std::size_t 
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < kOut * kVectors; ++k) {
       const std::size_t r = k / kVectors, v = k % kVectors;
-      sums[r][v] =
-          job.base.empty() ? Many{} : Many::load(job.base[i + r] + t + v * Many::kWidth);
+      sums[r][v] = job.base.empty() ? Many{} : Many::load(job.base[i + r] + t + v * Many::kWidth);
     }
     for (std::size_t j = 0; j < used; ++j) {
       Many held[kVectors];
@@ -136,7 +135,7 @@ void blend(const BlendJob& job) {
 }
 
 ScoreSums score_sums(const double* axis, const double* response, const double* weights,
-                std::size_t length) {
+                     std::size_t length) {
   using Many = Native<double>;
   Many sum{}, sandwich{}, cubes{}, fourth{};
   const auto add = [&](Many q, Many r, Many s) CAUSENT_LAMBDA {

@@ -70,7 +70,8 @@ void Responses::score(Table<const double> features, double least, Table<double> 
       score *= squared((8 * rows + 1) / (8 * rows + 3));
       const std::size_t feature = whitening.kept()[a];
       if (expected.rows && feature == 0 && r == 0) {
-        score = std::max(score, deviance(axes[a], sum / std::sqrt(widening[a]), expected, floors[0]));
+        score =
+            std::max(score, deviance(axes[a], sum / std::sqrt(widening[a]), expected, floors[0]));
       }
       out[feature][r] = score;
     }

@@ -24,7 +24,8 @@ void lagged_scores(Table<const float> sources, Table<const double> responses,
       };
       const std::size_t last = place(begin + static_cast<std::int64_t>(size));
       for (std::size_t i = place(begin), end; i < last; i = end + (end == i)) {
-        for (end = i; end < last && depth[end] >= lag && rows[end] - rows[i] == std::int64_t(end - i);)
+        for (end = i;
+             end < last && depth[end] >= lag && rows[end] - rows[i] == std::int64_t(end - i);)
           ++end;
         for (std::size_t r = 0; r < responses.rows; ++r) {
           const double* const run = responses[r] + i;

@@ -9,6 +9,7 @@ import numpy as np
 from .._core import Workers
 from .._data.cells import joint, plain
 from .._data.dataset import RowOptions
+from .._data.frames import Field
 from .._independence.contrast import log_p_of_same
 from .._independence.kind import kind_of
 from .._model.tuning import KEPT_ROWS
@@ -99,7 +100,8 @@ def _groups(inquiry: Inquiry, by: Any) -> tuple[list[Hashable], Array]:
     dataset = inquiry.dataset
     if by is None:
         raise InputError(Option("by"), " must be a label for each row, or the name of their column")
-    cells = [c for field in dataset.axes.fields("by", by) for c in field.components]
+    fields = [field for field in dataset.axes.fields("by", by) for _ in field.components]
+    cells = [one for field in dict.fromkeys(fields) for one in field.components]
     rows = dataset.recorded
     if dataset.timeline.targets is not None:
         rows = rows[dataset.timeline.targets[rows]]
@@ -110,10 +112,12 @@ def _groups(inquiry: Inquiry, by: Any) -> tuple[list[Hashable], Array]:
     if not 2 <= len(firsts) <= _MOST_GROUPS:
         text = f" gives {len(firsts)} groups, but a comparison takes from 2 to {_MOST_GROUPS}"
         raise InputError(Option("by"), text, "; put numbers into a few bins" * (len(firsts) > 2))
-    labels = zip(*(plain(one[firsts]) for one in values), strict=True)
+    labels = list(zip(*(plain(one[firsts]) for one in values), strict=True))
+    ranks = [list(map(Field.rank, fields, label, strict=True)) for label in labels]
+    order = sorted(range(len(labels)), key=ranks.__getitem__)
     groups = np.full(dataset.timeline.length, -1)
-    groups[rows] = codes
-    return [label if len(label) > 1 else label[0] for label in labels], groups
+    groups[rows] = np.argsort(order)[codes]
+    return [labels[i] if len(fields) > 1 else labels[i][0] for i in order], groups
 
 
 def _inside(rows: Array, groups: Array, depth: int) -> Array:

@@ -65,12 +65,13 @@ def response(
                 f"the other parents of {target!r} and time leave too few rows, or nothing, of "
                 f"{source!r} at lag {link[2]}, so it has no response"
             )
-        recorded = next(field.values for field in inquiry.frame.fields if field.key == source)
+        recorded, curve = next(field for field in inquiry.frame.fields if field.key == source), []
         for point in points:
             x: Any = point.x
             if point.row is not None:
-                (x,) = plain(recorded[inquiry.job.timeline.numbers(point.row)])
+                (x,) = plain(recorded.values[inquiry.job.timeline.numbers(point.row)])
             low, high = point.interval
             row = {"lag": link[2], "x": x, "mean": point.mean, "low": low, "high": high}
-            rows.append(row | {"spread": point.spread})
+            curve.append(row | {"spread": point.spread})
+        rows += sorted(curve, key=lambda row: recorded.rank(row["x"]))
     return Response(rows, source, target)

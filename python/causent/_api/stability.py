@@ -12,6 +12,7 @@ from .._results.network import Network
 from .._support.arrays import Array
 from .._support.checks import seed_of, whole
 from .._support.limits import MOST_TESTS
+from . import lag_step
 from .checkpoint import Steps
 from .inquiry import Inquiry
 from .stages import Stages
@@ -70,7 +71,7 @@ def stability(
         if search.staged:
             results = list(stages.with_same_time().found.values())
         else:
-            results = [part.search(target, each) for target in part.problems]
+            results = [lag_step.search(part, target, each) for target in part.problems]
         for link in (link for result in results for link in result.links):
             found[place[link.source], place[link.target]] = True
         return found

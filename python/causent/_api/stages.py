@@ -17,8 +17,10 @@ from .._support.arrays import Array
 from .._support.executor import distribute
 from .._support.progress import progress_bar
 from .._support.threads import serial_blas, spread
+from . import same_time_steps as same_time
 from .checkpoint import Steps
 from .job import Found, Job, Lagged
+from .lag_step import search
 
 
 class Outcome(NamedTuple):
@@ -50,14 +52,14 @@ class Stages:
         unsearched = [k for k in range(len(direct)) if k not in lagged]
         direct[unsearched] = direct[:, unsearched] = np.nan
         steps = {
-            group.members[0]: ("order", group, {k: lagged[k] for k in group.members})
+            group.members[0]: (same_time.order, group, {k: lagged[k] for k in group.members})
             for group in groups_of(direct, job.alpha, job.required, job.forbidden)
         }
         into: dict[int, list[Any]] = {}
         for tie in (t for ties in self._run(steps, self.kept.ties, "group").values() for t in ties):
             into.setdefault(tie.target, []).append(tie)
         last = {
-            place: ("finish", place, ties, {k: lagged[k] for tie in ties for k in tie[:2]})
+            place: (same_time.finish, place, ties, {k: lagged[k] for tie in ties for k in tie[:2]})
             for place, ties in into.items()
         }
         self._run(last, self.kept.finished, "target")
@@ -71,7 +73,7 @@ class Stages:
             listed = any((k.source, k.lag) == (link.target, 0) for k in links[source])
             if not link.directed and not listed:
                 with serial_blas():
-                    links[source].append(job.mirrored(link, found))
+                    links[source].append(same_time.mirrored(job, link, found))
         untested = arrows.T & ~arrows
         for pair in job.forbidden:
             untested[pair] = True
@@ -88,13 +90,13 @@ class Stages:
         return sorted(links, key=lambda k: -k.value) if any(k.lag == 0 for k in links) else links
 
     def _search(self, done: MutableMapping[int, Found]) -> dict[int, Found]:
-        return self._run({place: ("search", place) for place in self.job.problems}, done, "target")
+        return self._run({place: (search, place) for place in self.job.problems}, done, "target")
 
     def _dependence(self, found: Lagged) -> tuple[Array, Array]:
         """Return `dependence` for all places, with NaN unless a pair has models, and a target."""
         job, shocks = self.job, dict[int, Any]()
         count = len(job.names)
-        steps = [("shocks", k, found.get(k)) for k in range(count) if found and count > 1]
+        steps = [(same_time.shocks, k, found.get(k)) for k in range(count) if found and count > 1]
         spread(job, steps, len(steps), self.threads, lambda s, one: shocks.update({s[1]: one}))
         places = sorted(k for k, one in shocks.items() if one is not None and len(one.values))
         tables = np.full((2, count, count), np.nan)

@@ -107,5 +107,8 @@ def _times(dataset: Dataset, steps: Array) -> list[Any]:
     found = plain(late - ((late - early) * share).astype((late - early).dtype))
     if (name := clock.fields[0].zone) is None:
         return found
-    zone = zoneinfo.ZoneInfo(name) if name in zoneinfo.available_timezones() else datetime.UTC
+    try:
+        zone: datetime.tzinfo = zoneinfo.ZoneInfo(name)
+    except zoneinfo.ZoneInfoNotFoundError, ValueError:  # a fixed offset has no such name
+        zone = datetime.UTC
     return [time.replace(tzinfo=datetime.UTC).astimezone(zone) for time in found]

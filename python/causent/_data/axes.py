@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,7 @@ class Axes:
         names = _names(value, keys, rows)
         if names is None:
             own = read(option, value)
+            own = replace(own, fields=[field for field in own.fields if field.wanted])
             own = own if own.rows == rows else _along_level(own, self._index)
             if own.rows != rows:
                 what = "labels" if option == "trials" else "values"

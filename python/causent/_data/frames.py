@@ -1,7 +1,7 @@
 """From whatever the user holds to named series. Nothing here decides what a series is for."""
 
 import itertools
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,10 +26,15 @@ class Field:
     wanted: bool = True  # if not, it can serve as time, trials or `where`, but is no variable
     date_format: str | None = None
     zone: str | None = None  # of dates, whose values are in UTC
+    order: Sequence[Any] = ()  # of its labels, if they are ordered categories
 
     @property
     def values(self) -> Any:
         return self.components[0].values
+
+    def rank(self, label: Any) -> int:
+        """Return a label's place among the ordered categories; with none, 0."""
+        return self.order.index(label) if label in self.order else 0
 
 
 @dataclass(eq=False)
@@ -117,17 +122,21 @@ def _frame(name: str, columns: list[tuple[Hashable, Any]], index: list[Field]) -
         if key in fields:
             raise ValueError(f"{name} has two columns named {key!r}; rename one")
         title = name if len(columns) == 1 else f"column {key!r} of {name}"
-        fields[key] = Field(key, title, _components(title, series), zone=_zone(series))
+        fields[key] = Field(key, title, _components(title, series), **_traits(series))
     return Frame(name, list(fields.values()), index)
 
 
 def _level(name: str, key: Hashable, series: Any) -> Field:
     title = f"the index of {name}" if key is None else f"the index {key!r} of {name}"
-    return Field(key, title, _components(title, series), "level", wanted=False, zone=_zone(series))
+    return Field(key, title, _components(title, series), "level", wanted=False, **_traits(series))
 
 
-def _zone(series: Any) -> str | None:
-    return getattr(getattr(series, "dtype", None), "time_zone", None)
+def _traits(series: Any) -> dict[str, Any]:
+    """Return what a series' type says beyond its values."""
+    if isinstance(series, Frame):
+        return {"zone": series.fields[0].zone, "order": series.fields[0].order}
+    dtype = getattr(series, "dtype", None)
+    return {"zone": getattr(dtype, "time_zone", None), "order": getattr(dtype, "categories", ())}
 
 
 def _components(title: str, series: Any) -> list[Cells]:

@@ -57,7 +57,8 @@ def flattened(name: str, data: Any, time: Any, trials: Any) -> tuple[Named, Name
 
     # Epochs may share a label, such as their condition, and are separate all the same.
     data = data.drop_vars([d for d in groups if not data.get_index(d).is_unique])
-    levels = [(d, down(data[d])) for d in sizes if groups or d in data.coords]
+    labelled = groups or clock in data.coords or TRIAL_NAME.fullmatch(str(clock))
+    levels = [(d, down(data[d])) for d in sizes if labelled]
     others = [
         (key, down(coordinate))
         for key, coordinate in data.coords.items()
@@ -78,7 +79,7 @@ def _time_dimension(data: Any, arrays: dict[Hashable, Any], time: Any) -> Hashab
     dated = [d for d in every if d in data.coords and _holds_times(data[d].values)]
     named = [d for d in every if is_time_name(d)]
     untitled = [d for d in every if not TRIAL_NAME.fullmatch(str(d))]
-    found = _dimensions(data, time) or named or dated or untitled
+    found = _dimensions(data, time) or named or dated or untitled or every[: len(every) == 1]
     if found is untitled and len(found) > 1:
         # Time is the longest dimension, and the first, as in an array; or else it is unclear.
         found = found[:1] if data.sizes[found[0]] == max(data.sizes[d] for d in found) else found

@@ -15,7 +15,7 @@ PARTNERS = 3  # the latest parents, by which a source is multiplied
 
 
 class Layout(NamedTuple):
-    """The numbers of a source's own features, and then of its products: of its line, of its waves."""
+    """A source has so many features of its own, then products of its line, then of its waves."""
 
     own: int
     lines: int

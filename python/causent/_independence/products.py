@@ -31,7 +31,9 @@ def best_product(
     # variance. The test of each source has the rest of its products with the conditions.
     few = len(owners) <= PAIRED + held.sum()
     counts = np.where(held | few, 3, 1).tolist()
-    values = responses.weigh(responses.values[: None if few else responses.means]).astype(np.float32)
+    values = responses.weigh(responses.values[: None if few else responses.means]).astype(
+        np.float32
+    )
     tables = [
         at(fit.recording[column].shapes[:count], fit.rows, v.lag)
         for (v, column), count in zip(owners, counts, strict=True)

@@ -63,7 +63,9 @@ class ResidualTest(Test):
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        return self._scorer(Conditions(fit, fit.derived(Responses, own), own, curved), target, given)
+        return self._scorer(
+            Conditions(fit, fit.derived(Responses, own), own, curved), target, given
+        )
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
         return Scorer(conditions, self._prior)

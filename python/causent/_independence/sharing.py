@@ -25,7 +25,9 @@ class Shocks(NamedTuple):
     means: int  # so many are of the mean, and come first
 
 
-def shocks_of(fit: Fit) -> Shocks:
+def shocks_of(fit: Fit | None) -> Shocks | None:
+    if fit is None:
+        return None
     responses = fit.derived(Responses, False)
     values = scattered(responses.values, fit.rows, fit.recording.timeline.length)
     series = [] if fit.linear else [one for one, _ in fit.target]

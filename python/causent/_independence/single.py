@@ -12,10 +12,9 @@ from .._support.threads import serial_blas
 from ..estimators import Gaussian
 from ..estimators.sample import Sample
 from .base import LaggedVariable
-from .estimates import Estimates
 from .lag_prior import LagPrior
 from .residual import Fits, ResidualTest
-from .surrogate import SurrogateTest
+from .surrogate import null_of
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
 
@@ -35,8 +34,7 @@ def run_test(
     Tests of one target may share their `fits`.
     """
     if method != "auto":
-        estimates = Estimates(sample.encoded, sample.rows, workers)
-        return SurrogateTest(estimates, method, count, rng).null_of(sample, rng)
+        return sample.value(workers)[0], null_of(sample, method, count, rng, workers)
     null = -np.log10(1 - (np.arange(count) + 0.5) / count)
     # Bins and patterns leave real dependence behind, so the test takes the recorded values.
     lookback = sample.estimator.lookback

@@ -1,7 +1,7 @@
 """The surrogate test: an estimate against its own values on reordered sources."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 import numpy as np
@@ -32,23 +32,12 @@ class SurrogateTest(Test):
     """
 
     def __init__(
-        self,
-        estimates: Estimates,
-        method: str,
-        count: int,
-        rng: np.random.Generator,
-        alpha: float = 1,
+        self, estimates: Estimates, method: str, count: int, rng: np.random.Generator, alpha: float
     ) -> None:
         self._estimates, self._method, self._count, self._rng = estimates, method, count, rng
-        self._alpha, self._rivals = alpha, list[_Nulls]()  # those that stopped the forward steps
-
-    def null_of(self, sample: Sample, rng: np.random.Generator) -> tuple[float, Array]:
-        """Return the estimate, and its values on surrogates of the source."""
-        workers = self._estimates.workers
-        if not sample.source:
-            return 0.0, np.zeros(self._count)
-        draw = surrogates_of(sample, self._method, rng, workers)
-        return sample.value(workers)[0], null_values(sample, draw, self._count, workers)
+        # Those that stopped the forward steps, under no name, and the parents that failed since.
+        self._alpha, self._rivals = alpha, dict[Candidate, _Nulls]()
+        self._nulls: dict[Hashable, _Nulls] = {}  # a search may ask the same again
 
     def condition(self, target: Variables, given: Variables, tested: Variables = ()) -> Conditioned:
         given = [v for v in dict.fromkeys([*given, target[0].at(1)]) if v not in tested]
@@ -71,12 +60,9 @@ class SurrogateTest(Test):
                     least, found = -math.log(self._count + 1), [NO_EVIDENCE] * len(makers)
                     found[first] = Evidence(least, leader.excess[0], candidates[first], least)
                     return found
-            nulls = _Nulls(makers, self._method, seed, workers)
-            if tested:  # a parent gets all of its own surrogates, and must beat the rivals' too
-                nulls.grow(self._count)
-            else:
-                self._rivals = [nulls]
-            best = self._best(nulls)
+            key = (*candidates, frozenset(given))
+            nulls = self._nulls.setdefault(key, _Nulls(makers, self._method, seed, workers))
+            best = self._judged(nulls, candidates, tuple(tested))
             return [
                 Evidence(
                     math.log(p_value(value, null)), excess, one, math.log(p_value(excess, best))
@@ -88,12 +74,25 @@ class SurrogateTest(Test):
 
         return Scoring(score)
 
+    def _judged(self, nulls: _Nulls, candidates: Sequence[Candidate], parent: Candidate) -> Array:
+        """A parent must beat all that are none, as in Westfall and Young's steps down."""
+        for one in [*candidates, parent]:
+            self._rivals.pop(one, None)
+        best = self._best(nulls)
+        if parent and p_value(nulls.excess[0], best) <= self._alpha:
+            nulls.grow(self._count)  # it gets all of its own surrogates
+            best = self._best(nulls)
+        if not parent or p_value(nulls.excess[0], best) > self._alpha:
+            self._rivals[parent] = nulls
+        return best
+
     def _best(self, nulls: _Nulls) -> Array:
         """Return the null of the best candidate. The first surrogates may decide the test."""
+        every = [nulls, *self._rivals.values()]
         for count in _FIRST, self._count:
-            for rivals in self._rivals:
-                rivals.grow(count)
-            parts = [np.resize(one.largest, self._count) for one in [nulls, *self._rivals]]
+            for one in every:
+                one.grow(count)
+            parts = [np.resize(one.largest, self._count) for one in every]
             best, top = np.maximum(np.max(parts, axis=0), 0), nulls.excess.max()
             chance = scipy.special.bdtrc(
                 np.count_nonzero(best[:count] >= top) - 1, count, self._alpha
@@ -129,10 +128,11 @@ class _Nulls:
             return
         self.table = np.pad(self.table, [(0, 0), (0, count - done)])
         for i, make in enumerate(self._makers):  # all the samples at once might not fit
-            if (sample := make()) is not None and sample.source:
+            if (sample := make()) is not None:
                 rng = np.random.default_rng([self._seed, done])
-                draw = surrogates_of(sample, self._method, rng, self._workers)
-                self.table[i, done:] = null_values(sample, draw, count - done, self._workers)
+                self.table[i, done:] = null_of(
+                    sample, self._method, count - done, rng, self._workers
+                )
                 self.values[i] = self.values[i] if done else sample.value(self._workers)[0]
 
     @property
@@ -182,9 +182,13 @@ def surrogates_of(
     return draw
 
 
-def null_values(sample: Sample, draw: surrogates.Draw, count: int, workers: Workers) -> Array:
+def null_of(
+    sample: Sample, method: str, count: int, rng: np.random.Generator, workers: Workers
+) -> Array:
     """Return I(X;Y|Z), in nats, on `count` surrogates of the source."""
-    x, values = sample.x, []
+    if not sample.source:
+        return np.zeros(count)
+    x, draw, values = sample.x, surrogates_of(sample, method, rng, workers), []
     for size in surrogates.batch_sizes(count, x.size):
         # One surrogate's columns after another's, each column contiguous.
         xs = x.T.take(draw(size), axis=1).swapaxes(0, 1).reshape(-1, len(x)).T
