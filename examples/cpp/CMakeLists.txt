@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21...4.0)
 project(chain LANGUAGES CXX)
 
 if(NOT TARGET causent::causent)
-  find_package(causent 0.1 REQUIRED)
+  find_package(causent 0.2 REQUIRED)
 endif()
 
 add_executable(chain chain.cpp)

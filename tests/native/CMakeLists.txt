@@ -8,7 +8,7 @@ get_filename_component(root ../.. ABSOLUTE)
 if(FROM_SOURCE)
   add_subdirectory(${root} causent)
 elseif(PROJECT_IS_TOP_LEVEL)
-  find_package(causent 0.1 REQUIRED)
+  find_package(causent 0.2 REQUIRED)
 endif()
 
 foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)

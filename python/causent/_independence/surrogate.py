@@ -18,7 +18,7 @@ from ..estimators.sample import Sample
 from .base import NO_EVIDENCE, Candidate, Conditioned, Evidence, Scoring, Test, Variables
 from .estimates import Estimates
 
-_FIRST = 16  # surrogates after which a test may be decided; the kernel takes eight at once
+_FIRST = 16  # surrogates after which a test may be decided, and again each time that they double
 # Standard deviations of the null, beyond which no further surrogate would reach; and by which a
 # leader must pass the likely best of its rivals, since the backward steps will judge it.
 _PLAIN, _LEADING = 5, 1.5
@@ -43,25 +43,17 @@ class SurrogateTest(Test):
         given = [v for v in dict.fromkeys([*given, target[0].at(1)]) if v not in tested]
 
         def score(candidates: Sequence[Candidate]) -> list[Evidence]:
-            makers = [partial(self._estimates.sample, target, one, given) for one in candidates]
-            seed, workers = int(self._rng.integers(2**63)), self._estimates.workers
-            if not tested and len(candidates) > 1:
-                # A leader that is plain among so many needs no surrogates of the others.
-                first = int(
-                    self._estimates.values(target, [c[0] for c in candidates], given).argmax()
-                )
-                leader = _Nulls([makers[first]], self._method, seed, workers)
-                leader.grow(_FIRST)
-                if _is_plain(
-                    leader.excess[0],
-                    leader.largest,
-                    _LEADING + math.sqrt(2 * math.log(len(makers))),
-                ):
-                    least, found = -math.log(self._count + 1), [NO_EVIDENCE] * len(makers)
-                    found[first] = Evidence(least, leader.excess[0], candidates[first], least)
-                    return found
-            key = (*candidates, frozenset(given))
-            nulls = self._nulls.setdefault(key, _Nulls(makers, self._method, seed, workers))
+            if (key := (*candidates, frozenset(given))) not in self._nulls:
+                makers = [partial(self._estimates.sample, target, c, given) for c in candidates]
+                values = self._estimates.values(target, [c[0] for c in candidates], given)
+                seed, workers = int(self._rng.integers(2**63)), self._estimates.workers
+                self._nulls[key] = _Nulls(makers, values, self._method, seed, workers)
+            nulls = self._nulls[key]
+            if not tested and (leader := nulls.plain_leader()):
+                (place, excess), least = leader, -math.log(self._count + 1)
+                found = [NO_EVIDENCE] * len(candidates)
+                found[place] = Evidence(least, excess, candidates[place], least)
+                return found
             best = self._judged(nulls, candidates, tuple(tested))
             return [
                 Evidence(
@@ -89,7 +81,7 @@ class SurrogateTest(Test):
     def _best(self, nulls: _Nulls) -> Array:
         """Return the null of the best candidate. The first surrogates may decide the test."""
         every = [nulls, *self._rivals.values()]
-        for count in _FIRST, self._count:
+        for count in (min(_FIRST << i, self._count) for i in range(self._count.bit_length())):
             for one in every:
                 one.grow(count)
             parts = [np.resize(one.largest, self._count) for one in every]
@@ -97,7 +89,8 @@ class SurrogateTest(Test):
             chance = scipy.special.bdtrc(
                 np.count_nonzero(best[:count] >= top) - 1, count, self._alpha
             )
-            if chance < _LUCK or (top > best.max() and _is_plain(top, best, _PLAIN)):
+            plain = top > best.max() and _is_plain(top, best, _PLAIN)
+            if plain or chance < _LUCK or count == self._count:
                 break
         return np.asarray(best)
 
@@ -115,12 +108,25 @@ class _Nulls:
     def __init__(
         self,
         makers: Sequence[Callable[[], Sample | None]],
+        values: Array,
         method: str,
         seed: int,
         workers: Workers,
     ) -> None:
         self._makers, self._method, self._seed, self._workers = makers, method, seed, workers
-        self.values, self.table = np.zeros(len(makers)), np.empty((len(makers), 0))
+        self.values, self.table = values, np.empty((len(makers), 0))
+
+    def plain_leader(self) -> tuple[int, float] | None:
+        """Return the best one's place and excess, if it needs no surrogates of the others."""
+        if (count := len(self.values)) < 2:
+            return None
+        one = slice(place := int(self.values.argmax()), place + 1)
+        leader = _Nulls(
+            self._makers[one], self.values[one], self._method, self._seed, self._workers
+        )
+        leader.grow(_FIRST)
+        (excess,), bar = leader.excess, _LEADING + math.sqrt(2 * math.log(count))
+        return (place, excess) if _is_plain(excess, leader.largest, bar) else None
 
     def grow(self, count: int) -> None:
         done = self.table.shape[1]
@@ -133,7 +139,6 @@ class _Nulls:
                 self.table[i, done:] = null_of(
                     sample, self._method, count - done, rng, self._workers
                 )
-                self.values[i] = self.values[i] if done else sample.value(self._workers)[0]
 
     @property
     def excess(self) -> Array:
