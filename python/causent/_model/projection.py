@@ -122,10 +122,12 @@ class Projection:
         return other
 
     def with_trials(self, trial: Array) -> Projection:
-        """Return the same with these trials' levels, in place of its own trials'."""
-        other = Projection(
-            len(trial), [Levels(trial), *(o for o in self._levels if not o.of_trials)]
-        )
+        """Return the same with levels and slopes for these trials, in place of its own trials'."""
+        levels = [
+            one._replace(groups=trial) if one.of_trials or one.weights is not None else one
+            for one in self._levels
+        ]
+        other = Projection(len(trial), levels)
         other.extend(self.axes * np.sqrt(len(trial)))
         return other
 
