@@ -8,6 +8,7 @@ import numpy as np
 import blind_1
 import blind_2
 import blind_3
+import blind_4
 import causent as ce
 import harder
 import situations
@@ -31,7 +32,9 @@ if __name__ == "__main__":
     print(f"{'situation':42}{'found':>7}{'false':>7}")
     every = [*situations.FALSE_LINKS, *situations.MISSED_LINKS]
     every += harder.FALSE_LINKS + harder.MISSED_LINKS + harder.OFTEN_MISSED
-    every += [case for one in (blind_1, blind_2, blind_3) for case in one.UNLINKED + one.LINKED]
+    every += [
+        case for one in (blind_1, blind_2, blind_3, blind_4) for case in one.UNLINKED + one.LINKED
+    ]
     for situation, results in repeat(__doc__, outcomes, every, 200):
         found, *false = results.mean(axis=0)
         verdict = (

@@ -8,7 +8,6 @@ import math
 import numpy as np
 import scipy
 
-from .._resampling.units import Measured, units_of
 from .._support.arrays import Array
 from .chances import MOST_VALUES, entropies
 from .fit import Fit
@@ -16,8 +15,8 @@ from .noise import Noise
 from .tuning import ORDER_COST, PREDICTED, ROWS_A_COLUMN
 
 
-def information(without: Fit, with_link: Fit, own: bool) -> Measured:
-    """Return H(Y | others) - H(Y | all) in nats, from the two fits. It is never negative.
+def information(without: Fit, with_link: Fit, own: bool) -> Array:
+    """Return each row's part in H(Y | others) - H(Y | all), in nats, from the two fits.
 
     With `own`, the link is from the target's past.
     """
@@ -41,8 +40,7 @@ def information(without: Fit, with_link: Fit, own: bool) -> Measured:
         error = 1 / math.sqrt(len(rows) * _side(len(rows)))
         if noises[1].weights is not None or min(before[1].mean(), after[1].mean()) < -error:
             local += before[1] - after[1]
-    measured = Measured.of_mean(local, units_of(with_link.recording.timeline, rows))
-    return measured._replace(value=max(measured.value, 0.0))
+    return local
 
 
 def _of_noise(fit: Fit, noise: Noise, *smooth: int) -> tuple[Array, Array]:

@@ -37,8 +37,10 @@ class LinkFit:
         self.units = units_of(without.recording.timeline, self.rows)
 
     def value(self) -> Measured:
+        """It is never negative."""
         own = self.source[0][0] is self.without.target[0][0]
-        return information(self.without, self._with_link, own)
+        measured = Measured.of_mean(information(self.without, self._with_link, own), self.units)
+        return measured._replace(value=max(measured.value, 0.0))
 
     @property
     def has_slope(self) -> bool:
@@ -102,12 +104,13 @@ class LinkFit:
 
         So twice the one slope, less the other, has no bias (Dhaene and Jochmans 2015).
         """
-        trial = self.without.recording.timeline.trial[self.rows]
-        first, last = np.searchsorted(trial, trial), np.searchsorted(trial, trial, "right")
-        if not self.without.has_levels or np.median(last - first) < ROWS_A_LEVEL:
-            return [(1, self.projection)]
-        later = 2 * np.arange(len(trial)) >= first + last
-        return [(2, self.projection), (-1, self.projection.with_trials(2 * trial + later))]
+        if self.without.has_levels:
+            trial = self.without.recording.timeline.trial[self.rows]
+            first, last = np.searchsorted(trial, trial), np.searchsorted(trial, trial, "right")
+            if np.median(last - first) >= ROWS_A_LEVEL:
+                halves = 2 * trial + (2 * np.arange(len(trial)) >= first + last)
+                return [(2, self.projection), (-1, self.projection.with_trials(halves))]
+        return [(1, self.projection)]
 
     def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:
         tables = [(s.curves if s.column.labels else s.unscaled, lag) for s, lag in terms]

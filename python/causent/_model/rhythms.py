@@ -11,6 +11,7 @@ from .time_families import Family, NestedFits, with_spares
 from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
+_LEAP = 8  # cycles a window; a line that mostly swerves by more is the noise's
 _DEGREES = (2, 3, 5, 9, 15)  # of the phase; there are no more readings than the last
 
 
@@ -56,6 +57,8 @@ def _ridge(series: Array, width: int) -> Array | None:
     peaks = first + power[:, first:].argmax(axis=1)
     heights = power[np.arange(len(peaks)), peaks] / (power.mean(axis=1) + 1e-300)
     if np.median(heights) < math.log(width) + MARGIN or np.median(peaks) <= 1.5 * first:
+        return None
+    if np.median(np.abs(np.diff(peaks, 2))) > _LEAP * first:
         return None
     centres = np.arange(len(peaks)) * (width // 2) + width / 2
     rates = scipy.ndimage.median_filter(peaks / size, 3, mode="nearest")

@@ -21,8 +21,8 @@ def units_of(timeline: Timeline, rows: Array) -> Array:
         return trial
     # Blocks outlast ever more memory as the rows grow, and there are ever more of them.
     count = min(round(2 * math.sqrt(len(rows))), len(rows))
-    block = np.arange(len(rows)) * count // len(rows)
-    return np.asarray(len(timeline.starts) + rows[np.searchsorted(block, block)])
+    edges = -(-np.arange(count + 1) * len(rows) // count)
+    return np.repeat(len(timeline.starts) + rows[edges[:-1]], np.diff(edges))
 
 
 class Measured(NamedTuple):
