@@ -24,9 +24,11 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
     series = np.bincount(time, values)
     if (phase := _ridge(series, width)) is None:
         return
+    size = scipy.fft.next_fast_len(span + width)
+    window = scipy.fft.fft(np.hanning(width), size)
     for _ in range(2):  # what is left beside the wave turns slowly, by the phase's error
-        slow = scipy.signal.fftconvolve(series * np.exp(-1j * phase), np.hanning(width), "same")
-        phase += np.unwrap(np.angle(slow))
+        slow = scipy.fft.ifft(scipy.fft.fft(series * np.exp(-1j * phase), size) * window)
+        phase += np.unwrap(np.angle(slow[(width - 1) // 2 :][:span]))
     powers = np.polynomial.chebyshev.chebvander(2 * time / span - 1, with_spares(_DEGREES[-1])).T
     smooth = NestedFits(powers[1 : _DEGREES[-1] + 1]).of(phase[time], _DEGREES) + phase[time].mean()
     cycles = np.ptp(phase) / (2 * np.pi)
