@@ -1,6 +1,5 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 
@@ -63,8 +62,7 @@ class SearchScorer(Scorer):
         return np.where(likely, np.minimum(allowed, level), allowed)
 
     def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        ends = itertools.pairwise([0, 1, _SHORTLIST, None])  # the screen's best is mostly a parent
-        return [] if self._is_full else [some for a, b in ends if (some := candidates[a:b])]
+        return [] if self._is_full else [candidates[:_SHORTLIST], candidates[_SHORTLIST:]]
 
     def _survey(self, sources: Variables) -> Survey:
         return Survey(self.fit, self._responses, self._multipliers, self._prior, sources)
