@@ -201,3 +201,11 @@ def test_a_transposed_table_is_refused():
         ce.discover(np.random.default_rng(0).normal(size=(2, 2000)))
     with pytest.raises(ValueError, match="trials"):
         ce.discover(np.zeros((10, 200, 3)))
+
+
+@pytest.mark.parametrize("options", [{}, {"max_lag": 1}, {"same_time": True}, {"threshold": 0.1}])
+def test_a_table_with_nothing_to_search_has_no_links(options):
+    with pytest.warns(ce.CausentWarning):
+        network = ce.discover({"a": np.ones(100), "b": np.arange(100.0)}, **options)
+    assert network.links == []
+    assert network.summary()

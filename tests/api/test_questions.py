@@ -201,7 +201,7 @@ def test_ordered_categories_keep_their_order():
         zip(order, range(3), strict=True)
     )
     data["y"] += (age == 2) * 3 * np.roll(dose, 1)
-    by = pd.Series(pd.Categorical.from_codes(age, order, ordered=True))
+    by = pd.Categorical.from_codes(age, order, ordered=True)
     rows = ce.compare(network, data, by, links=[("dose", "y")]).rows
     assert [row["group"] for row in rows] == order
     assert rows[2]["value"] > 2 * rows[0]["value"]

@@ -117,7 +117,8 @@ class Job:
 
     def derive(self, threads: int) -> None:
         """Make what all targets share, so that no two threads make it side by side."""
-        series = [self.recording[column] for column in self.variables]
+        if not (series := [self.recording[column] for column in self.variables]):
+            return
         spread(
             lambda one, _: one.features_for(self.linear),
             series,

@@ -189,7 +189,10 @@ def _of_library(name: str, data: Any) -> Frame:
     elif isinstance(held, narwhals.Series):
         columns = [(held.name or 0, held)]
     else:
-        return _of_array(name, data)
+        frame = _of_array(name, data)
+        if getattr(data, "ordered", False) is True:  # pandas's categories, outside a series
+            frame.fields[0].order = list(data.categories)
+        return frame
     frame, index = _frame(name, columns, []), narwhals.maybe_get_index(held)
     if is_a(index, "pandas", "RangeIndex") and index is not None and index.step > 0:
         frame.index = [_level(name, index.name, np.arange(index.start, index.stop, index.step))]
