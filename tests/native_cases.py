@@ -110,7 +110,7 @@ INFORMATION = [
 ]
 ENTROPY = [*grid(SHAPES, ["one"]), *grid([(150, (2, 1, 0), 6, 1)], ["one"], tied=True)]
 
-# Vector lanes take at least 8 sources. With no Z, or one long column, the counts go by ranks.
+# Vector lanes take at least 8 sources. With at most one column in Z, the counts go by ranks.
 ON_LANES = [
     Case(5, (1, 1, 1), sources=8),
     Case(300, (1, 1, 1), sources=19),

@@ -20,6 +20,10 @@ struct Block {
   const double* radii = nullptr;
 };
 
+void by_row(const Line& line, const Counts& by_rank, std::int32_t* counts) {
+  for (std::size_t i = 0; i < by_rank.size(); ++i) counts[line.rows[i]] = by_rank[i];
+}
+
 /// Counts each row's neighbours in Z, (X, Z) and (Y, Z), itself and its Theiler window aside.
 class MarginalCounts {
  public:
@@ -100,7 +104,7 @@ class MarginalCounts {
       const Block& last = b.values.cols() == 1 ? b : a;
       const Line line(last.values);
       const std::vector<Span> spans = line.within(last.radii, execution);
-      if (z_line_) count_in_plane(*z_line_, z_spans_, line, spans, counts[1]);
+      if (z_line_) by_row(*z_line_, count_in_plane(*z_line_, z_spans_, line, spans), counts[1]);
       for (std::size_t i = 0; !z_line_ && i < spans.size(); ++i)
         counts[0][line.rows[i]] = spans[i].size();
     } else if (!tree && a.values.cols() == 2 && b.values.cols() == 0 && std::isinf(p_)) {
@@ -109,7 +113,7 @@ class MarginalCounts {
       for_both(execution, [&](bool first, const Execution& half) {
         spans[first] = lines[first].emplace(a.values.columns(first)).within(a.radii, half);
       });
-      count_in_plane(*lines[0], spans[0], *lines[1], spans[1], counts[0]);
+      by_row(*lines[0], count_in_plane(*lines[0], spans[0], *lines[1], spans[1]), counts[0]);
     } else {
       std::optional<Tree> own;
       if (!tree)

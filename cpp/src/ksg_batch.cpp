@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <memory>
+#include <cmath>
 #include <optional>
 
 #include "causent/ksg.hpp"
@@ -19,7 +19,7 @@ constexpr std::size_t kLanes = BatchJob::kLanes, kPiece = 128;
 /// at a time, is quicker than walking them.
 bool counts_by_rank(std::size_t x_width, View<double> z, const KsgOptions& options) {
   return x_width == 1 && options.theiler == 0 && options.algorithm != KsgAlgorithm::kTwo &&
-         (z.cols() == 0 || (z.cols() == 1 && z.rows() > 2000));
+         z.cols() <= 1;
 }
 
 /// The batch kernel measures every pair of rows once, which must be shared among enough X.
@@ -32,7 +32,17 @@ bool lanes_are_cheaper(std::size_t count, std::size_t x_width, View<double> y, V
   const std::size_t dims = z.cols() + y.cols() + x_width - 2 + (by_rank && z.cols() > 0);
   return norm_fits && (z.cols() > 0 || by_rank) && count >= kLanes &&
          y.rows() <=
-             std::min<std::size_t>(count, 128) * std::max<std::size_t>(15, 100 * dims * dims);
+             std::min<std::size_t>(count, 128) * std::max<std::size_t>(50, 100 * dims * dims);
+}
+
+/// A point whose k-th neighbour is L entries down its list has a share p of the rows near it in
+/// each column of X, where L p^width = k. The two sets are equally large where L = n p. The lists
+/// go further the more lanes share their cost.
+std::size_t list_length(std::size_t n, std::size_t lanes, std::size_t x_width, std::size_t k) {
+  const auto rows = static_cast<double>(n);
+  const double share =
+      std::pow(static_cast<double>(k) / rows, 1 / static_cast<double>(x_width + 1));
+  return static_cast<std::size_t>(0.6 * std::cbrt(static_cast<double>(lanes)) * rows * share);
 }
 
 /// The sum over rows of psi(n_z + 1) - psi(n_xz + 1).
@@ -47,16 +57,39 @@ double rank_terms(View<double> x, const std::optional<Line>& z, const double* ra
     return sum;
   }
   const std::vector<Span> z_spans = z->within(radii);
-  std::vector<std::int32_t> n_xz(n);
-  count_in_plane(*z, z_spans, line, spans, n_xz.data());
-  for (std::size_t i = 0; i < n; ++i) sum += psi[z_spans[i].size()] - psi[n_xz[z->rows[i]]];
+  const std::vector<std::int32_t> n_xz = count_in_plane(*z, z_spans, line, spans);
+  for (std::size_t i = 0; i < n; ++i) sum += psi[z_spans[i].size()] - psi[n_xz[i]];
   return sum;
+}
+
+/// Prepares a block of lanes from `first` on, with the rows in `order`, in both of a job's layouts.
+void lay_out(View<double> xs, std::size_t x_width, std::size_t first,
+             const std::vector<std::int32_t>& order, std::size_t padded, const KsgOptions& options,
+             double* by_lane, double* by_point) {
+  const auto column = [&](std::size_t lane, std::size_t c) {
+    return by_lane + (lane * x_width + c) * padded;
+  };
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    const Matrix<double> one =
+        prepared(xs.columns(std::min((first + lane) * x_width, xs.cols() - x_width), x_width),
+                 Role::kX, options);
+    for (std::size_t c = 0; c < x_width; ++c) {
+      double* out = column(lane, c);
+      for (const std::int32_t row : order) *out++ = one(row, c);
+      std::fill_n(out, padded - order.size(), 0);
+    }
+  }
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    for (std::size_t c = 0; c < x_width; ++c) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) *by_point++ = column(lane, c)[i];
+    }
+  }
 }
 
 std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> y, View<double> z,
                              const KsgOptions& options, const Sample& sample,
                              const Execution& execution) {
-  const std::size_t n = y.rows(), padded = round_up(n, kLanes), count = xs.cols() / x_width;
+  const std::size_t n = y.rows(), padded = round_up(n, BatchJob::kRun), count = xs.cols() / x_width;
   const std::size_t lanes = round_up(count, kLanes);
   const bool by_rank = counts_by_rank(x_width, z, options);
 
@@ -64,27 +97,23 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
   const Points points = Tree({prepared(z, Role::kZ, options), prepared(y, Role::kY, options)},
                              z.cols() + (by_rank ? y.cols() : 0), execution)
                             .points;
-  std::vector<double> zy(points.width * padded, HUGE_VAL), times(padded);
+  const Aligned columns(points.width * padded);
+  double* const zy = columns.data();
+  std::fill_n(zy, points.width * padded, HUGE_VAL);
+  std::vector<double> times(padded);
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t c = 0; c < points.width; ++c) zy[c * padded + i] = points.row(i)[c];
     times[i] = sample.exclusion().times[points.order[i]];
   }
-  // Left uninitialised, so that the threads share the page faults.
-  struct alignas(64) Cell {
-    double lanes[kLanes];
-  };
-  const std::unique_ptr<Cell[]> cells(new Cell[lanes / kLanes * n * x_width]);
-  double* const x = cells[0].lanes;
-  const std::unique_ptr<double[]> radii(by_rank ? new double[lanes * n] : nullptr);
-  parallel_for(lanes, kLanes, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
-    for (std::size_t lane = begin; lane < end; ++lane) {
-      const Matrix<double> one =
-          prepared(xs.columns(std::min(lane, count - 1) * x_width, x_width), Role::kX, options);
-      double* out = &x[begin * n * x_width + lane - begin];
-      for (const std::int32_t row : points.order) {
-        for (std::size_t c = 0; c < x_width; ++c, out += kLanes) *out = one(row, c);
-      }
-    }
+  // One allocation, since an allocator tends to keep its largest block but give back the sum of
+  // several, whose pages would then fault again in every call.
+  const std::size_t size = lanes * x_width * padded;
+  const Aligned tables(3 * size);
+  double *const x = tables.data(), *const by_lane = x + size,
+                *const radii = by_rank ? by_lane + size : nullptr;
+  parallel_for(lanes, kLanes, execution, [&](std::size_t first, std::size_t, const Execution&) {
+    lay_out(xs, x_width, first, points.order, padded, options, by_lane + first * x_width * padded,
+            x + first * x_width * n);
   });
 
   const Formula formula{options.algorithm, options.k, z.cols() > 0, sample.digamma.data()};
@@ -94,19 +123,21 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
                      y.cols(),
                      z.cols(),
                      lanes / kLanes,
+                     list_length(n, lanes, x_width, options.k),
+                     by_lane,
                      x,
-                     zy.data(),
+                     zy,
                      options.minkowski_p,
                      {times.data(), sample.exclusion().window},
                      formula,
-                     radii.get()};
+                     radii};
   Matrix<double> sums(round_up(n, kPiece) / kPiece, lanes);
   parallel_for(n, kPiece, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
     kernels().batch(job, begin, end, &sums(begin / kPiece));
   });
 
   std::optional<Line> z_line;
-  if (by_rank && z.cols() > 0) z_line.emplace(View<double>(zy.data(), n));
+  if (by_rank && z.cols() > 0) z_line.emplace(View<double>(zy, n));
   std::vector<double> values(count);
   parallel_for(count, by_rank ? 1 : count, execution,
                [&](std::size_t begin, std::size_t end, const Execution&) {
@@ -114,11 +145,9 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
                    double sum = 0;
                    for (std::size_t piece = 0; piece < sums.rows; ++piece) sum += sums(piece, b);
                    require_no_ties(!std::isnan(sum));
-                   if (by_rank) {
-                     const View<double> block(&x[b / kLanes * kLanes * n], n, kLanes);
+                   if (by_rank)
                      sum +=
-                         rank_terms(block.columns(b % kLanes), z_line, &radii[b * n], formula.psi);
-                   }
+                         rank_terms({by_lane + b * padded, n}, z_line, &radii[b * n], formula.psi);
                    values[b] = sum / static_cast<double>(n);
                  }
                });

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
+#include <tuple>
 
 #include "kernels/kernels.hpp"
 #include "parallel.hpp"
@@ -10,128 +12,99 @@
 namespace causent::detail {
 namespace {
 
-struct Keyed {
-  double key;
-  std::int32_t row;
-};
+/// A cell with more keys than this is dealt again.
+constexpr std::size_t kCrowd = 16;
+static_assert(kCrowd + kPacket <= Line::kPadding);
 
-constexpr auto by_key = [](const Keyed& a, const Keyed& b) { return a.key < b.key; };
-
-/// Deals the keys into as many equal-width buckets, and crowded buckets again. A comparison sort
-/// mispredicts every other branch, and takes several times as long.
-void bucket_sort(Keyed* items, std::size_t n, int depth) {
-  double low = items[0].key, high = low;
-  for (std::size_t i = 1; i < n; ++i) {
-    low = std::min(low, items[i].key);
-    high = std::max(high, items[i].key);
+/// Deals keys and their rows into cells, and crowded cells again, until none is more than `reach`
+/// places from its own. A comparison sort mispredicts every other branch, and takes several times
+/// as long.
+Cells deal(double* keys, std::int32_t* rows, std::size_t n, int depth, std::size_t& reach) {
+  const auto [low, high] = extent({keys, n});
+  const std::size_t cells = std::min<std::size_t>(2 * n, INT32_MAX);
+  const double scale = static_cast<double>(cells) / (high - low);
+  if (depth == 0 || !std::isnormal(scale)) {
+    std::vector<std::pair<double, std::int32_t>> items(n);
+    for (std::size_t i = 0; i < n; ++i) items[i] = {keys[i], rows[i]};
+    std::sort(items.begin(), items.end());
+    for (std::size_t i = 0; i < n; ++i) std::tie(keys[i], rows[i]) = items[i];
+    return {0, 0, {0, static_cast<std::uint32_t>(n), static_cast<std::uint32_t>(n)}};
   }
-  const double scale = static_cast<double>(n - 1) / (high - low);
-  if (depth == 0 || !std::isfinite(scale) || scale == 0) return std::sort(items, items + n, by_key);
 
-  const auto bucket = [&](const Keyed& item) {
-    return static_cast<std::int32_t>((item.key - low) * scale);
+  struct Item {
+    double key;
+    std::int32_t row;
+    std::uint32_t cell;
   };
-  const std::vector<Keyed> copy(items, items + n);
-  std::vector<std::uint32_t> next(n + 1);
-  for (const Keyed& item : copy) ++next[bucket(item) + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  for (const Keyed& item : copy) items[next[bucket(item)]++] = item;
-
-  for (std::size_t b = 0, begin = 0; b < n; begin = next[b++]) {
-    if (next[b] - begin > 16) bucket_sort(items + begin, next[b] - begin, depth - 1);
+  const std::unique_ptr<Item[]> items(new Item[n]);
+  std::vector<std::uint32_t> starts(cells + 3);
+  std::uint32_t most = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    items[i] = {keys[i], rows[i], static_cast<std::uint32_t>((keys[i] - low) * scale)};
+    most = std::max(most, ++starts[items[i].cell + std::size_t{2}]);
   }
-  for (std::size_t i = 1; i < n; ++i) {
-    const Keyed item = items[i];
-    std::size_t j = i;
-    for (; j > 0 && item.key < items[j - 1].key; --j) items[j] = items[j - 1];
-    items[j] = item;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::size_t i = 0; i < n; ++i) {
+    const std::uint32_t place = starts[items[i].cell + std::size_t{1}]++;
+    keys[place] = items[i].key;
+    rows[place] = items[i].row;
   }
+  reach = std::max(reach, std::min<std::size_t>(most, kCrowd) - 1);
+  for (std::size_t cell = 0; most > kCrowd && cell <= cells; ++cell) {
+    const std::size_t first = starts[cell], size = starts[cell + 1] - first;
+    if (size > kCrowd) deal(keys + first, rows + first, size, depth - 1, reach);
+  }
+  return {low, scale, std::move(starts)};
 }
 
 }  // namespace
 
-Line::Line(View<double> column) {
-  std::vector<Keyed> items(column.rows());
-  std::size_t n = 0;
+// Inlined, it has its running minimum kept in memory, and takes five times as long.
+__attribute__((noinline)) std::pair<double, double> extent(View<double> column) {
+  double low = HUGE_VAL, high = -HUGE_VAL;
   for (std::size_t i = 0; i < column.rows(); ++i) {
-    items[n] = {column(i), static_cast<std::int32_t>(i)};
-    n += !std::isnan(column(i));
+    low = std::min(low, column(i));  // a NaN in second place is passed over
+    high = std::max(high, column(i));
   }
-  if (n > 0) bucket_sort(items.data(), n, 4);
-  keys.resize(n);
-  rows.resize(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    keys[i] = items[i].key;
-    rows[i] = items[i].row;
-  }
+  return {low, high};
 }
 
-// The binary searches run side by side, and without branches.
+Line::Line(View<double> column) : rows(column.rows()) {
+  std::vector<double> padded(column.rows() + 2 * kPadding);
+  double* const dealt = padded.data() + kPadding;
+  std::size_t n = 0, reach = 0;
+  for (std::size_t i = 0; i < column.rows(); ++i) {
+    const double key = dealt[n] = column(i);
+    rows[n] = static_cast<std::int32_t>(i);
+    n += !std::isnan(key);
+  }
+  rows.resize(n);
+  keys.resize(n + kPadding);
+  std::fill_n(padded.data(), kPadding, -HUGE_VAL);
+  for (double* end : {dealt + n, &keys[n]}) std::fill_n(end, kPadding, HUGE_VAL);
+  cells = deal(dealt, rows.data(), n, 4, reach);
+  kernels().settle(dealt, std::vector(rows).data(), reach, *this);
+}
+
 std::vector<Span> Line::within(const double* radii, const Execution& execution) const {
-  constexpr std::size_t kPiece = 2048;
-  const std::size_t n = keys.size();
-  std::vector<Span> spans(n);
-  parallel_for(n, kPiece, execution, [&](std::size_t begin, std::size_t end, const Execution&) {
-    const double* key = keys.data();
-    // Fetched ahead, where their cache misses overlap.
-    double own_radii[kPiece];
-    for (std::size_t i = begin; i < end; ++i) own_radii[i - begin] = radii[rows[i]];
-    for (std::size_t first = begin; first < end; first += kPacket) {
-      double centre[kPacket], radius[kPacket], widest = 0;
-      for (std::size_t l = 0; l < kPacket; ++l) {
-        centre[l] = key[std::min(first + l, end - 1)];
-        radius[l] = own_radii[std::min(first + l, end - 1) - begin];
-        widest = std::max(widest, radius[l]);
-      }
-      // No search goes further than `reach` ranks.
-      std::size_t reach = kPacket;
-      while (reach < n &&
-             ((first >= reach && centre[0] - key[first - reach] <= widest) ||
-              (first + reach < n && key[first + reach] - centre[kPacket - 1] <= widest))) {
-        reach *= 4;
-      }
-      const std::size_t size = std::min(reach + kPacket, n);
-      std::size_t low[kPacket], high[kPacket];
-      std::fill_n(low, kPacket, std::min(first - std::min(first, reach), n - size));
-      std::fill_n(high, kPacket, std::min(first, n - size));
-      // `low` closes in on the first key in range, and `high` on the last.
-      for (std::size_t left = size; left > 1; left -= left / 2) {
-        const std::size_t half = left / 2;
-        for (std::size_t l = 0; l < kPacket; ++l) {
-          low[l] += half & (0 - std::size_t{centre[l] - key[low[l] + half - 1] > radius[l]});
-          high[l] += half & (0 - std::size_t{key[high[l] + half] - centre[l] <= radius[l]});
-        }
-      }
-      for (std::size_t l = 0; l < kPacket && first + l < end; ++l) {
-        spans[first + l] = {static_cast<std::uint32_t>(low[l]),
-                            static_cast<std::uint32_t>(high[l] + 1)};
-      }
-    }
-  });
+  std::vector<Span> spans(rows.size());
+  parallel_for(rows.size(), kPiece, execution,
+               [&](std::size_t begin, std::size_t end, const Execution&) {
+                 kernels().within(*this, radii, begin, end, spans.data());
+               });
   return spans;
 }
 
-// A rectangle's count is the difference between two counts of the points before a place on a.
-void count_in_plane(const Line& a, const std::vector<Span>& a_spans, const Line& b,
-                    const std::vector<Span>& b_spans, std::int32_t* counts) {
+std::vector<std::int32_t> count_in_plane(const Line& a, const std::vector<Span>& a_spans,
+                                         const Line& b, const std::vector<Span>& b_spans) {
   const std::size_t n = a.rows.size();
-  std::vector<std::uint32_t> rank_on_b(n), arrivals(n), next(n + 2);
-  for (std::uint32_t rank = 0; rank < n; ++rank) rank_on_b[b.rows[rank]] = rank;
-  for (const Span& span : a_spans) {
-    ++next[span.low + 1];
-    ++next[span.high + 1];
-  }
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Edge> edges(2 * n);
-  for (std::uint32_t i = 0; i < n; ++i) {
-    arrivals[i] = rank_on_b[a.rows[i]];
-    const Span along = a_spans[i], across = b_spans[arrivals[i]];
-    edges[next[along.low]++] = {along.low, across.high, across.low, i};
-    edges[next[along.high]++] = {along.high, across.low, across.high, i};
-  }
-  std::vector<std::int32_t> by_rank(n);
-  kernels().sweep(arrivals, edges, by_rank.data());
-  for (std::size_t i = 0; i < n; ++i) counts[a.rows[i]] = by_rank[i];
+  std::vector<std::uint32_t> by_row(n), rank_on_b(n);
+  for (std::uint32_t rank = 0; rank < n; ++rank) by_row[b.rows[rank]] = rank;
+  for (std::size_t i = 0; i < n; ++i) rank_on_b[i] = by_row[a.rows[i]];
+  std::vector<std::int32_t> counts(n);
+  kernels().count_in_rectangles(
+      {n, rank_on_b.data(), a_spans.data(), b_spans.data(), counts.data()});
+  return counts;
 }
 
 }  // namespace causent::detail

@@ -17,11 +17,8 @@ struct Moments {
 
 /// Sums are taken relative to the column's range, so that no scale or offset costs precision.
 Moments moments(View<double> column) {
-  double low = HUGE_VAL, high = -HUGE_VAL, n = 0, sum = 0, squares = 0;
-  for (std::size_t i = 0; i < column.rows(); ++i) {
-    low = std::min(low, column(i));  // a NaN in second place is passed over
-    high = std::max(high, column(i));
-  }
+  const auto [low, high] = detail::extent(column);
+  double n = 0, sum = 0, squares = 0;
   if (!(low < high)) return {low, 0, 0};
   const double range = high - low, scale = 1 / std::max(range, 1e-300);
   for (std::size_t i = 0; i < column.rows(); ++i) {
@@ -43,11 +40,12 @@ Moments moments(View<double> column) {
 Moments moments_past_spikes(View<double> column) {
   const Moments plain = moments(column);
   if (!(plain.range > 6 * plain.deviation)) return plain;
-  double tails = 0;  // with such spikes, most values are close to the mean
+  std::size_t tails = 0;  // with such spikes, most values are close to the mean
   for (std::size_t i = 0; i < column.rows(); ++i)
     tails += std::abs(column(i) - plain.mean) > 0.5 * plain.deviation;
-  if (tails > 0.3 * static_cast<double>(column.rows())) return plain;
-  std::vector<double> values = detail::Line(column).keys;
+  if (static_cast<double>(tails) > 0.3 * static_cast<double>(column.rows())) return plain;
+  const detail::Line line(column);
+  std::vector<double> values(line.keys.begin(), line.keys.end() - detail::Line::kPadding);
   const std::size_t cut = 1 + values.size() / 200;
   const double low = values[cut], high = values[values.size() - 1 - cut];
   for (double& value : values) value = std::clamp(value, low, high);

@@ -36,10 +36,9 @@ inline void require_row_numbers(View<std::int32_t> table, std::size_t rows) {
 
 /// The bound keeps differences and their squares finite.
 inline void require_finite(View<double> table) {
-  if (table.cols() == 0) return;  // absent, however many rows it claims
   bool finite = true;
-  for (std::size_t i = 0; i < table.rows(); ++i) {
-    for (std::size_t c = 0; c < table.cols(); ++c) finite &= std::abs(table(i, c)) < 1e150;
+  for (std::size_t c = 0; c < table.cols(); ++c) {
+    for (std::size_t i = 0; i < table.rows(); ++i) finite &= std::abs(table(i, c)) < 1e150;
   }
   require(finite, "the data holds NaN, infinity or a value beyond 1e150");
 }

@@ -80,6 +80,42 @@ def test_lanes_bear_uneven_distances(awkward):
     assert_exact(batch, [brute_force(case, x[:, None], y, z, times).mean() for x in xs.T])
 
 
+@pytest.mark.parametrize("algorithm", cases.ALGORITHMS)
+@pytest.mark.parametrize(
+    ("widths", "k", "theiler"),
+    [((1, 1, 0), 4, 0), ((1, 2, 1), 4, 0), ((1, 1, 1), 1, 5), ((2, 1, 2), 9, 0)],
+)
+@pytest.mark.parametrize("rounded", [False, True])
+def test_lanes_bear_sources_whose_neighbours_lie_beyond_the_lists(
+    widths, k, theiler, algorithm, rounded
+):
+    case = cases.Case(700, widths, k, algorithm, theiler=theiler, noise=1e-8, sources=16)
+    xs, y, z, times = case.tables()
+    xs = np.random.default_rng(0).standard_cauchy(xs.shape)
+    xs, y, z = (table.round(1) if rounded else table for table in (xs, y, z))
+    rest = y, z, times, case.options, ONE
+    assert_exact(
+        _core.ksg_mutual_information_batch(xs, widths[0], *rest),
+        [_core.ksg_mutual_information(x, *rest).mean() for x in np.split(xs, 16, axis=1)],
+    )
+
+
+@pytest.mark.parametrize("rows", [1020, 1024, 3070, 65_471, 65_472])
+@pytest.mark.parametrize("draw", ["standard_normal", "standard_cauchy"])
+def test_counts_by_rank_equal_the_trees(rows, draw):
+    """The sizes end inside and on a square of each grid, and past the last. Z's top is X's foot."""
+    x, y, z = getattr(np.random.default_rng(rows), draw)((3, rows, 1))
+    x -= z
+    points = np.hstack([x, y, z])
+    radii = np.nextafter(_core.KdTree(points).nearest(points, 5, ONE)[0][:, -1], 0)
+    in_z, in_xz, in_yz = (
+        digamma(_core.KdTree(some).count_within(some, radii, ONE))
+        for some in (z, np.hstack([x, z]), np.hstack([y, z]))
+    )
+    local = _core.ksg_mutual_information(x, y, z, np.empty((rows, 0)), options(), ONE)
+    assert_exact(local, digamma(4) + in_z - in_xz - in_yz)
+
+
 @pytest.mark.parametrize("case", cases.TREES, ids=str)
 def test_the_tree_equals_brute_force(case):
     points = case.tables()[0]

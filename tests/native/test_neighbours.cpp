@@ -126,6 +126,19 @@ TEST(the_batch_kernel_equals_single_estimates_under_every_option) {
   }
 }
 
+TEST(the_batch_kernel_equals_single_estimates_where_x_is_outlying) {
+  using A = KsgAlgorithm;
+  for (const A algorithm : {A::kOne, A::kTwo}) {
+    for (const std::size_t theiler : {0, 2}) {
+      Problem problem({150, 9, 1, 1, 4, theiler}, HUGE_VAL, algorithm);
+      for (std::size_t i = 0; i < 150; ++i) {
+        for (std::size_t c = 0; c < 9; ++c) problem.table(i, c) = 1 / problem.table(i, c);
+      }
+      problem.check_batch();
+    }
+  }
+}
+
 TEST(the_batch_kernel_equals_single_estimates_on_a_long_series) {
   Problem problem({2100, 1, 1, 1, 4, 0});
   problem.x = {&problem.x(0), 2100, 16, static_cast<std::ptrdiff_t>(problem.table.cols), 0};

@@ -3,10 +3,18 @@
 
 #include "kernels/walk.inl"
 
-#include "kernels/batch.inl"
 #include "kernels/count.inl"
+#include "kernels/line.inl"
 #include "kernels/nearest.inl"
 #include "kernels/sweep.inl"
 #include "kernels/tables.inl"
 
-constexpr Kernels kKernels{kName, kTableKernels, nearest, count, uncount, sweep, batch};
+#include "kernels/distances.inl"
+#include "kernels/grid.inl"
+#include "kernels/outlier.inl"
+#include "kernels/shells.inl"
+
+#include "kernels/batch.inl"
+
+constexpr Kernels kKernels{kName,  kTableKernels,       nearest, count, uncount, settle,
+                           within, count_in_rectangles, batch};

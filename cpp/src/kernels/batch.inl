@@ -1,67 +1,13 @@
 // I(X; Y | Z) for many X, one a lane. A point's neighbours in (Y, Z) and in Z are listed once, by
-// distance, and every lane walks the same two lists.
-
-/// The points within `cap` of a query, sorted into coarse buckets of distance.
-class Shells {
- public:
-  struct Entry {
-    double distance;
-    std::uint32_t point;
-  };
-
-  void fill(const double* distances, std::size_t padded, double new_cap,
-            std::vector<Entry>& scratch) {
-    cap = new_cap;
-    Entry* last = scratch.data();
-    for (std::size_t i = 0; i < padded; i += BatchJob::kLanes) {
-      if (!any(Lanes::load(distances + i) <= Lanes::all(cap))) continue;
-#pragma GCC unroll 16
-      for (std::size_t j = i; j < i + BatchJob::kLanes; ++j) {
-        *last = {distances[j], static_cast<std::uint32_t>(j)};
-        last += distances[j] <= new_cap;
-      }
-    }
-    const auto size = static_cast<std::size_t>(last - scratch.data());
-    if (entries.size() < size) entries.resize(size);
-    least_ = magnitude(cap);
-    for (const Entry* e = scratch.data(); e != last; ++e)
-      least_ = std::min(least_, magnitude(e->distance));
-    scale_ = (kBuckets << 32) / (magnitude(cap) - least_ + 1);
-    std::uint32_t next[kBuckets + 2] = {};
-    for (const Entry* e = scratch.data(); e != last; ++e) ++next[bucket(e->distance) + 1];
-    for (std::size_t b = 0; b <= kBuckets; ++b) ends_[b] = next[b + 1] += next[b];
-    for (const Entry* e = scratch.data(); e != last; ++e) entries[next[bucket(e->distance)]++] = *e;
-  }
-
-  /// Every listed point nearer than `radius` comes before this entry.
-  CAUSENT_INLINE std::size_t end(double radius) const {
-    return ends_[bucket(std::min(radius, cap))];
-  }
-
-  double cap = 0;
-  std::vector<Entry> entries;
-
- private:
-  // Buckets are even in the logarithm, which a double's leading bits give, so that neither heavy
-  // tails nor jittered ties crowd one of them.
-  static constexpr std::uint64_t kBuckets = 128;
-  static CAUSENT_INLINE std::uint64_t magnitude(double distance) {
-    std::uint64_t bits;
-    std::memcpy(&bits, &distance, sizeof bits);
-    return bits >> 32;
-  }
-  CAUSENT_INLINE std::size_t bucket(double distance) const {
-    return (std::max(magnitude(distance), least_) - least_) * scale_ >> 32;
-  }
-
-  std::uint64_t least_ = 0, scale_ = 0;
-  std::uint32_t ends_[kBuckets + 1] = {};
-};
+// distance, and every lane walks the same two lists. Where they end too soon, it is an Outlier.
 
 /// kK and kWidth fix k and X's width at compile time; 0 leaves them to the job.
 template <std::size_t kK, std::size_t kWidth>
 class BatchSearch {
-  static constexpr std::size_t kLanes = BatchJob::kLanes;
+  static constexpr std::size_t kLanes = BatchJob::kLanes, kStep = Shells::kStep;
+  /// The lanes of one native vector. The fewer walk together, the fewer wait for the last.
+  using Some = Pack<double, Lanes::kWidth>;
+  static_assert(kStep % 4 == 0);
 
  public:
   /// Points are taken this many at a time, so that a block of lanes stays in cache for them all.
@@ -69,157 +15,162 @@ class BatchSearch {
 
   explicit BatchSearch(const BatchJob& job)
       : job_(job),
-        in_z_(kGroup * job.padded),
-        in_y_(kGroup * job.padded),
-        in_yz_(kGroup * job.padded),
-        radii_(kGroup * job.blocks * kLanes),
-        best_(job.formula.k * kLanes),
-        scratch_(job.padded + 1) {}
+        kth_(job.blocks * kGroup * kLanes),
+        best_(kGroup * kLanes * job.formula.k),
+        scratch_(job.padded + 1) {
+    for (std::size_t g = 0; g < kGroup; ++g) in_.emplace_back(job);
+  }
 
   void run(std::size_t first, std::size_t size, double* sums) {
     for (std::size_t g = 0; g < size; ++g) {
-      with_norm({{job_.z_width, job_.y_width}, job_.p},
-                [&](auto norm) { measure<norm.value>(first + g, g); });
-      yz_[g].fill(&in_yz_[g * job_.padded], job_.padded, std::min(guess_, span_[g]), scratch_);
+      in_[g].measure_from(first + g);
+      yz_[g].fill(in_[g].yz, job_.padded, in_[g].holding(job_.listed), scratch_.data());
     }
-    double widest[kGroup] = {};
-    for (std::size_t block = 0; block < job_.blocks; ++block) {
-      for (std::size_t g = 0; g < size; ++g) {
-        Lanes radius = kth_distance(block, first + g, yz_[g]);
-        while (largest(radius) > yz_[g].cap && yz_[g].cap < span_[g]) {
-          const double wider = std::min(1.5 * std::min(largest(radius), span_[g]), span_[g]);
-          yz_[g].fill(&in_yz_[g * job_.padded], job_.padded, wider, scratch_);
-          radius = kth_distance(block, first + g, yz_[g]);
-        }
-        radius.store(&radii_[(block * kGroup + g) * kLanes]);
-        widest[g] = std::max(widest[g], largest(radius));
-      }
-    }
-    guess_ = 1.1 * *std::max_element(widest, widest + size);
+    for (std::size_t block = 0; block < job_.blocks; ++block) find_kth(block, size);
     for (std::size_t g = 0; !job_.radii && g < size; ++g) {
-      z_[g].fill(&in_z_[g * job_.padded], job_.padded, widest[g], scratch_);
+      Lanes widest{};
+      for (std::size_t block = 0; block < job_.blocks; ++block)
+        widest = max(widest, listed(kth(block, g), g));
+      z_[g].fill(in_[g].z, job_.padded, largest(widest), scratch_.data());
     }
     for (std::size_t block = 0; block < job_.blocks; ++block) {
-      for (std::size_t g = 0; g < size; ++g) add_values(block, first + g, g, sums + block * kLanes);
+      for (std::size_t g = 0; g < size; ++g) add_values(block, g, sums);
     }
   }
 
  private:
-  /// Distances from point i to every point; infinite to those that may not be its neighbours.
-  template <Norm kNorm>
-  void measure(std::size_t i, std::size_t g) {
-    const std::size_t padded = job_.padded, z_width = job_.z_width, width = z_width + job_.y_width;
-    double *in_z = &in_z_[g * padded], *in_y = &in_y_[g * padded], *in_yz = &in_yz_[g * padded];
-    const double* zy = job_.zy;
-    Lanes span{};
-    for (std::size_t j = 0; j < padded; j += kLanes) {
-      const auto side = [&](std::size_t c) CAUSENT_LAMBDA {
-        return apart(Lanes::load(zy + c * padded + j), Lanes::all(zy[c * padded + i]));
-      };
-      const Lanes z = z_width ? length<kNorm>(0, z_width, side) : Lanes{},
-                  y = length<kNorm>(z_width, width, side);
-      const Lanes distance = max(z, y);
-      if (!job_.radii) {
-        z.store(in_z + j);
-        y.store(in_y + j);
-      }
-      distance.store(in_yz + j);
-      span = max(span, where(distance < Lanes::all(kInfinity), distance, Lanes{}));
-    }
-    span_[g] = largest(span);
-    in_z[i] = in_yz[i] = kInfinity;
-    const Exclusion exclusion = job_.exclusion;
-    for (std::size_t j = 0; exclusion.window > 0 && j < padded; j += kLanes) {
-      const Flags out = excluded(exclusion, Lanes::load(exclusion.times + j), i);
-      for (double* in : {in_z, in_yz})
-        where(out, Lanes::all(kInfinity), Lanes::load(in + j)).store(in + j);
-    }
+  double* kth(std::size_t block, std::size_t g) {
+    return kth_.data() + (block * kGroup + g) * kLanes;
   }
 
-  /// A function from a point to its distance in X from point i.
-  CAUSENT_INLINE auto in_x(std::size_t block, std::size_t i) const {
+  /// The distances that point g's list reaches, and 0 in the lanes of outliers.
+  CAUSENT_INLINE Lanes listed(const double* distances, std::size_t g) const {
+    const Lanes all = Lanes::load(distances);
+    return where(all <= Lanes::all(yz_[g].cap), all, Lanes{});
+  }
+
+  /// A function from a point to its distances in X from point g, in the lanes from `lane` on.
+  template <class P>
+  CAUSENT_INLINE auto in_x(std::size_t lane, std::size_t g) const {
     const std::size_t stride = (kWidth ? kWidth : job_.x_width) * kLanes;
-    const double* x = job_.x + block * job_.n * stride;
-    const Lanes own = Lanes::load(x + i * stride);
+    const double* x = job_.x + lane / kLanes * job_.n * stride + lane % kLanes;
+    const double* own = x + in_[g].point * stride;
+    const P first = P::load(own);
     return [=](std::size_t point) CAUSENT_LAMBDA {
       const double* other = x + point * stride;
-      Lanes distance = apart(Lanes::load(other), own);
-      for (std::size_t c = kLanes; kWidth != 1 && c < stride; c += kLanes) {
-        distance = max(distance, apart(Lanes::load(other + c), Lanes::load(x + i * stride + c)));
-      }
+      P distance = apart(P::load(other), first);
+      for (std::size_t c = kLanes; kWidth != 1 && c < stride; c += kLanes)
+        distance = max(distance, apart(P::load(other + c), P::load(own + c)));
       return distance;
     };
   }
 
-  Lanes kth_distance(std::size_t block, std::size_t i, const Shells& shells) {
-    const auto x = in_x(block, i);
+  /// The k-th distances among the listed points. The walks take a step each in turn, and drop out
+  /// when their lists hold nothing nearer, so that no branch waits for a distance.
+  void find_kth(std::size_t block, std::size_t size) {
     const std::size_t k = kK ? kK : job_.formula.k;
-    double fixed[(kK ? kK : 1) * kLanes];
-    double* const best = kK ? fixed : best_.data();
-    for (std::size_t j = 0; j < k; ++j) Lanes::all(kInfinity).store(best + j * kLanes);
-    const auto* entries = shells.entries.data();
-    Lanes kth = Lanes::all(kInfinity);
-    for (std::size_t at = 0, end; at < (end = shells.end(largest(kth)));) {
-      for (end = std::min(end, at + 16 + at / 2); at < end; ++at) {
-        Lanes distance = max(Lanes::all(entries[at].distance), x(entries[at].point));
-        if (!kK && !any(distance < kth)) continue;
-#pragma GCC unroll 4
-        for (std::size_t j = 0; j < k; ++j) {
-          const Lanes held = Lanes::load(best + j * kLanes);
-          kth = min(held, distance);
-          kth.store(best + j * kLanes);
-          distance = max(held, distance);
-        }
+    std::size_t walks[kGroup * Lanes::kParts], left = size * Lanes::kParts;
+    for (std::size_t w = 0; w < left; ++w) walks[w] = w * Some::kLanes;
+    std::fill_n(best_.data(), size * kLanes * k, HUGE_VAL);
+    for (std::size_t step = 0; left > 0; ++step) {
+      for (std::size_t w = 0, end = std::exchange(left, 0); w < end; ++w) {
+        const std::size_t walk = walks[w], g = walk / kLanes;
+        const auto x = in_x<Some>(block * kLanes + walk % kLanes, g);
+        const double* distances = &yz_[g].distances[step * kStep];
+        const std::uint32_t* points = &yz_[g].points[step * kStep];
+        const auto to = [&](std::size_t e)
+                            CAUSENT_LAMBDA { return max(Some::all(distances[e]), x(points[e])); };
+        double* const best = best_.data() + walk * k;
+#pragma GCC unroll 8
+        for (std::size_t e = 0; e < kStep; e += 4)
+          merge(best, k, to(e), to(e + 1), to(e + 2), to(e + 3));
+        const Some last = Some::load(best + (k - 1) * Some::kLanes);
+        last.store(kth(block, 0) + walk);
+        walks[left] = walk;
+        left += any(Some::all(yz_[g].beyond[step]) < last);
       }
     }
-    return kth;
   }
 
-  void add_values(std::size_t block, std::size_t i, std::size_t g, double* sums) const {
-    const auto x = in_x(block, i);
-    const double* kth = &radii_[(block * kGroup + g) * kLanes];
-    const Shells::Entry *yz = yz_[g].entries.data(),
-                        *yz_end = yz + yz_[g].end(largest(Lanes::load(kth)));
-    double closed[kLanes];
-    for (std::size_t lane = 0; lane < kLanes; ++lane) closed[lane] = job_.formula.closed(kth[lane]);
-    const Lanes radius = Lanes::load(closed);
-    Lanes x_radius = radius, z_radius = radius;
-    Flags n_z{}, n_xz{}, n_yz{};
-    if (job_.formula.algorithm == KsgAlgorithm::kTwo) {
-      const double *in_z = &in_z_[g * job_.padded], *in_y = &in_y_[g * job_.padded];
-      Lanes y_radius = x_radius = z_radius = Lanes{};
-      for (auto* e = yz; e != yz_end; ++e) {
-        const Flags among = max(Lanes::all(e->distance), x(e->point)) <= radius;
-        x_radius = max(x_radius, where(among, x(e->point), Lanes{}));
-        y_radius = max(y_radius, where(among, Lanes::all(in_y[e->point]), Lanes{}));
-        z_radius = max(z_radius, where(among, Lanes::all(in_z[e->point]), Lanes{}));
-      }
-      for (auto* e = yz; e != yz_end; ++e) {
-        n_yz = n_yz - ((Lanes::all(in_y[e->point]) <= y_radius) &
-                       (Lanes::all(in_z[e->point]) <= z_radius));
-      }
+  /// Keeps in `best` each lane's k least distances, in order, given four more.
+  static CAUSENT_INLINE void merge(double* best, std::size_t k, Some a, Some b, Some c, Some d) {
+    const auto held = [&](std::size_t j)
+                          CAUSENT_LAMBDA { return Some::load(best + j * Some::kLanes); };
+    const auto hold = [&](std::size_t j, Some one)
+                          CAUSENT_LAMBDA { one.store(best + j * Some::kLanes); };
+    const auto order = [](Some& u, Some& v)
+                           CAUSENT_LAMBDA { v = max(std::exchange(u, min(u, v)), v); };
+    if constexpr (kK == 4) {
+      // Sorting the four and a bitonic merge take a fifth less than inserting each.
+      order(a, b), order(c, d), order(a, c), order(b, d), order(b, c);
+      d = min(held(0), d), c = min(held(1), c), b = min(held(2), b), a = min(held(3), a);
+      order(d, b), order(c, a), order(d, c), order(b, a);
+      hold(0, d), hold(1, c), hold(2, b), hold(3, a);
     } else {
-      for (auto* e = yz; e != yz_end; ++e) n_yz = n_yz - (Lanes::all(e->distance) <= radius);
-    }
-    for (auto *e = z_[g].entries.data(), *end = e + z_[g].end(largest(z_radius)); e != end; ++e) {
-      const Flags inside = Lanes::all(e->distance) <= z_radius;
-      n_z = n_z - inside;
-      n_xz = n_xz - (inside & (x(e->point) <= x_radius));
-    }
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      sums[lane] += job_.formula(kth[lane], n_z[lane], n_xz[lane], n_yz[lane]);
-      if (job_.radii) job_.radii[(block * kLanes + lane) * job_.n + i] = closed[lane];
+      // For a small k, a mispredicted branch costs more than it saves.
+      if (k > 8 && !any(min(min(a, b), min(c, d)) < held(k - 1))) return;
+      for (std::size_t j = 0; j < k; ++j) {
+        Some one = held(j);
+        order(one, a), order(one, b), order(one, c), order(one, d);
+        hold(j, one);
+      }
     }
   }
 
-  static constexpr double kInfinity = HUGE_VAL;
+  void add_values(std::size_t block, std::size_t g, double* sums) {
+    const Formula formula = job_.formula;
+    const auto x = in_x<Lanes>(block * kLanes, g);
+    const Distances& in = in_[g];
+    const Shells &yz = yz_[g], &z = z_[g];
+    const double* distance = kth(block, g);
+    double closed[kLanes];
+    for (std::size_t l = 0; l < kLanes; ++l) closed[l] = formula.closed(distance[l]);
+    const Lanes radius = listed(closed, g);
+    Lanes x_radius = radius, z_radius = radius;
+    std::int64_t n_yz[kLanes];
+    if (formula.algorithm == KsgAlgorithm::kTwo) {
+      const std::size_t end = yz.end(largest(radius));
+      Lanes y_radius = x_radius = z_radius = Lanes{};
+      for (std::size_t e = 0; e < end; ++e) {
+        const std::uint32_t point = yz.points[e];
+        const Flags among = max(Lanes::all(yz.distances[e]), x(point)) <= radius;
+        x_radius = max(x_radius, where(among, x(point), Lanes{}));
+        y_radius = max(y_radius, where(among, Lanes::all(in.y[point]), Lanes{}));
+        z_radius = max(z_radius, where(among, Lanes::all(in.z[point]), Lanes{}));
+      }
+      Flags counts{};
+      for (std::size_t e = 0; e < end; ++e) {
+        counts = counts - ((Lanes::all(in.y[yz.points[e]]) <= y_radius) &
+                           (Lanes::all(in.z[yz.points[e]]) <= z_radius));
+      }
+      counts.store(n_yz);
+    } else {
+      for (std::size_t l = 0; l < kLanes; ++l) n_yz[l] = yz.count(closed[l]);
+    }
+    Flags n_z{}, n_xz{};
+    for (std::size_t e = 0, end = job_.radii ? 0 : z.end(largest(z_radius)); e < end; ++e) {
+      const Flags inside = Lanes::all(z.distances[e]) <= z_radius;
+      n_z = n_z - inside;
+      n_xz = n_xz - (inside & (x(z.points[e]) <= x_radius));
+    }
+    for (std::size_t l = 0, lane = block * kLanes; l < kLanes; ++l, ++lane) {
+      if (distance[l] <= yz.cap) {
+        sums[lane] += formula(distance[l], n_z[l], n_xz[l], n_yz[l]);
+      } else {
+        const Outlier outlier(job_, in, lane);
+        const double exact = outlier.kth_distance(distance[l], best_.data());
+        sums[lane] += outlier.value(exact);
+        closed[l] = formula.closed(exact);
+      }
+      if (job_.radii) job_.radii[lane * job_.n + in.point] = closed[l];
+    }
+  }
 
   const BatchJob& job_;
-  std::vector<double> in_z_, in_y_, in_yz_, radii_, best_;
-  std::vector<Shells::Entry> scratch_;
+  std::vector<Distances> in_;
   Shells z_[kGroup], yz_[kGroup];
-  double span_[kGroup] = {};  ///< the distance to the farthest point
-  double guess_ = kInfinity;  ///< how far the next lists should reach, going by the last
+  Aligned kth_, best_;
+  std::vector<std::uint32_t> scratch_;
 };
 
 template <class Search>

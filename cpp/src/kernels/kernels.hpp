@@ -5,10 +5,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "formula.hpp"
 #include "kernels/tables.hpp"
+#include "line.hpp"
 #include "tree.hpp"
 
 namespace causent::detail {
@@ -48,27 +49,49 @@ struct CountJob {
   std::array<std::int32_t*, 3> counts;  ///< null where not wanted
 };
 
-/// Adds to a query's count the arrivals before `place` that are below `to`, less those below
-/// `from`.
-struct Edge {
-  std::uint32_t place, from, to, query;
+/// Counts the points within each point's spans on two lines, a and b.
+struct PlaneJob {
+  std::size_t n;
+  const std::uint32_t* rank_on_b;  ///< by rank on a
+  const Span *a_spans, *b_spans;   ///< each by rank on its own line
+  std::int32_t* counts;            ///< by rank on a; 0 beforehand
+};
+
+/// Numbers that start on a cache line. They are left uninitialised, so that their page faults fall
+/// to the threads that fill them.
+class Aligned {
+ public:
+  explicit Aligned(std::size_t size) : values_(new double[size + kLine]) {}
+  double* data() const {
+    return values_.get() +
+           (0 - reinterpret_cast<std::uintptr_t>(values_.get()) / sizeof(double)) % kLine;
+  }
+
+ private:
+  static constexpr std::size_t kLine = 64 / sizeof(double);
+  std::unique_ptr<double[]> values_;
 };
 
 /// KSG for many X against one (Y, Z).
 struct BatchJob {
   static constexpr std::size_t kLanes = 8;
+  /// `padded` is a multiple of this.
+  static constexpr std::size_t kRun = 16;
 
   std::size_t n, padded, x_width, y_width, z_width, blocks;
-  const double* x;      ///< [block][point][column][lane]
-  const double* zy;     ///< [column][point], Z's columns first, padded with infinity
-  double p;             ///< 1, 2 or infinity; X takes the maximum norm
-  Exclusion exclusion;  ///< times by point
+  std::size_t listed;       ///< about how many of a point's neighbours in (Y, Z) to list
+  const double* x_by_lane;  ///< [lane][column][point], padded with 0
+  const double* x;          ///< [block][point][column][lane]
+  const double* zy;         ///< [column][point], Z's columns first, padded with infinity
+  double p;                 ///< 1, 2 or infinity; X takes the maximum norm
+  Exclusion exclusion;      ///< times by point
   const Formula& formula;
   /// If given, receives the closed radii as [lane][point], and n_z and n_xz are left at 0.
   double* radii;
 };
 
-/// `begin` and `end` count packets of queries in the first three, and points in the others.
+/// `begin` and `end` count packets of queries in the first three, and ranks or points in the
+/// others.
 struct Kernels {
   const char* name;
   TableKernels tables;
@@ -76,9 +99,11 @@ struct Kernels {
   void (*count)(const CountJob&, const Tree&, std::size_t begin, std::size_t end);
   /// Takes the excluded rows back out of the counts. The queries must be in time order.
   void (*uncount)(const CountJob&, Exclusion, std::size_t begin, std::size_t end);
-  /// The edges must be in order of place.
-  void (*sweep)(const std::vector<std::uint32_t>& arrivals, const std::vector<Edge>&,
-                std::int32_t* counts);
+  /// Sorts into a line keys that are at most `reach` places out of order, and have Line::kPadding
+  /// infinities on either side.
+  void (*settle)(const double* keys, const std::int32_t* rows, std::size_t reach, Line&);
+  void (*within)(const Line&, const double* radii, std::size_t begin, std::size_t end, Span*);
+  void (*count_in_rectangles)(const PlaneJob&);
   /// Adds the points' local values to each lane's sum.
   void (*batch)(const BatchJob&, std::size_t begin, std::size_t end, double* sums);
 };

@@ -4,7 +4,8 @@
 template <class T, std::size_t N>
 struct Pack {
   typedef T Vector __attribute__((vector_size(CAUSENT_VECTOR_BYTES)));
-  static constexpr std::size_t kWidth = CAUSENT_VECTOR_BYTES / sizeof(T), kParts = N / kWidth;
+  static constexpr std::size_t kLanes = N, kWidth = CAUSENT_VECTOR_BYTES / sizeof(T),
+                               kParts = N / kWidth;
   /// A comparison's result: all bits set, which is -1, in the lanes where it holds.
   using Mask = Pack<std::conditional_t<sizeof(T) == 8, std::int64_t,
                                        std::conditional_t<sizeof(T) == 4, std::int32_t, T>>,
@@ -134,6 +135,17 @@ CAUSENT_INLINE bool any(const Pack<T, N>& mask) {
   return byte_bits(either) != 0;
 }
 
+/// The number of lanes in which a comparison holds.
+CAUSENT_INLINE std::uint32_t count_set(const Pack<std::int64_t, 8>& mask) {
+  // Each part gives its own share of one vector's bytes.
+  constexpr std::size_t kParts = Pack<std::int64_t, 8>::kParts, kShare = 64 / kParts;
+  Pack<std::int64_t, 8>::Vector merged{};
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < kParts; ++i)
+    merged |= mask.parts[i] & std::int64_t{0xff} << i * kShare;
+  return static_cast<std::uint32_t>(__builtin_popcount(byte_bits(merged)));
+}
+
 template <class T, std::size_t N>
 CAUSENT_INLINE Pack<T, N> operator~(const Pack<T, N>& mask) {
   return Pack<T, N>::of([&](std::size_t i) CAUSENT_LAMBDA { return ~mask.parts[i]; });
@@ -170,4 +182,18 @@ CAUSENT_INLINE T largest(const Pack<T, N>& pack) {
   T most = folded[0];
   for (std::size_t lane = 1; lane < One::kWidth; ++lane) most = std::max(most, folded[lane]);
   return most;
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE T total(const Pack<T, N>& pack) {
+  T lanes[N], sum = 0;
+  pack.store(lanes);
+#pragma GCC unroll 1
+  for (std::size_t lane = 0; lane < N; ++lane) sum += lanes[lane];
+  return sum;
+}
+
+template <class T, std::size_t N>
+CAUSENT_INLINE T smallest(const Pack<T, N>& pack) {
+  return -largest(Pack<T, N>{} - pack);
 }

@@ -41,12 +41,29 @@ class RankSet {
   std::int32_t ramp_[2 * kFan] = {};
 };
 
-void sweep(const std::vector<std::uint32_t>& arrivals, const std::vector<Edge>& edges,
-           std::int32_t* counts) {
-  RankSet seen(arrivals.size());
+/// A rectangle's count is the difference between two counts of the points before a place on a.
+void sweep(const PlaneJob& job) {
+  /// Adds to a query's count the points before `place` that are below `to`, less those below
+  /// `from`.
+  struct Edge {
+    std::uint32_t place, from, to, query;
+  };
+  std::vector<std::uint32_t> next(job.n + 2);
+  for (std::size_t i = 0; i < job.n; ++i) {
+    ++next[job.a_spans[i].low + 1];
+    ++next[job.a_spans[i].high + 1];
+  }
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Edge> edges(2 * job.n);
+  for (std::uint32_t i = 0; i < job.n; ++i) {
+    const Span along = job.a_spans[i], across = job.b_spans[job.rank_on_b[i]];
+    edges[next[along.low]++] = {along.low, across.high, across.low, i};
+    edges[next[along.high]++] = {along.high, across.low, across.high, i};
+  }
+  RankSet seen(job.n);
   std::size_t arrived = 0;
   for (const Edge& edge : edges) {
-    while (arrived < edge.place) seen.insert(arrivals[arrived++]);
-    counts[edge.query] += seen.below(edge.to) - seen.below(edge.from);
+    while (arrived < edge.place) seen.insert(job.rank_on_b[arrived++]);
+    job.counts[edge.query] += seen.below(edge.to) - seen.below(edge.from);
   }
 }
