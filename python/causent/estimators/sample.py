@@ -71,11 +71,12 @@ class Sample:
         self.source = [term for term, kept in zip(source, keep, strict=True) if kept]
         self.x = x if all(keep) else x[:, keep]
         self._states = encoded.alphabet ** min(len(terms), 64)
+        self._value: tuple[float, Array | None] | None = None
 
     def part(self, places: Array) -> Sample:
         """Return the same sample at some places among its rows."""
         other = copy.copy(self)
-        other.rows = listed(self.rows)[places]
+        other.rows, other._value = listed(self.rows)[places], None
         other.x, other.y, other.z = (np.asfortranarray(t[places]) for t in (self.x, self.y, self.z))
         return other
 
@@ -99,6 +100,10 @@ class Sample:
 
     def value(self, workers: Workers) -> tuple[float, Array | None]:
         """I(X;Y|Z) in nats, and its local values if they came with it."""
+        self._value = self._value or self._estimate(workers)  # a test asks for it again
+        return self._value
+
+    def _estimate(self, workers: Workers) -> tuple[float, Array | None]:
         quick = (
             self.estimator.quick_value(self.x, self.y, self.z, self._states)
             if self.source
