@@ -1,6 +1,7 @@
 #include "causent/symbols.hpp"
 
 #include "common.hpp"
+#include "kernels/kernels.hpp"
 
 namespace causent::bindings {
 namespace {
@@ -9,16 +10,11 @@ namespace {
 /// byte.
 template <class T>
 py::object as_bytes(const py::array_t<T, py::array::c_style | py::array::forcecast>& values) {
-  const auto n = static_cast<std::size_t>(values.size());
   py::array_t<std::uint8_t> bytes(values.size());
-  const T* __restrict from = values.data();
-  std::uint8_t* __restrict to = bytes.mutable_data();
-  T bits = 0;
-  for (std::size_t i = 0; i < n; ++i) {
-    bits |= from[i];
-    to[i] = static_cast<std::uint8_t>(from[i]);
-  }
-  return bits >> 8 == 0 ? py::object(bytes) : py::none();
+  const auto narrow = std::get<detail::Narrow<T>>(detail::kernels().narrow);
+  const bool fit =
+      narrow(values.data(), static_cast<std::size_t>(values.size()), bytes.mutable_data());
+  return fit ? py::object(bytes) : py::none();
 }
 
 }  // namespace

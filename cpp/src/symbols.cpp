@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/kernels.hpp"
 #include "parallel.hpp"
 #include "require.hpp"
 #include "states.hpp"
@@ -29,65 +30,26 @@ std::vector<double> surprise(const States& x, const States& z) {
   return local;
 }
 
-/// n log n
-double weight(std::uint32_t n) {
+/// The sum of n log n.
+double concentration(const std::vector<std::uint32_t>& counts) {
+  constexpr std::size_t kSmall = 1024;
   static const std::vector<double> small = [] {
-    std::vector<double> table(1024);
-    for (std::size_t i = 1; i < table.size(); ++i) table[i] = static_cast<double>(i) * std::log(i);
+    std::vector<double> table(kSmall);
+    for (std::size_t i = 1; i < kSmall; ++i) table[i] = static_cast<double>(i) * std::log(i);
     return table;
   }();
-  return n < small.size() ? small[n] : n * std::log(n);
-}
-
-double concentration(const std::vector<std::uint32_t>& counts) {
+  const auto weight = [table = small.data()](std::uint32_t n) {
+    return n < kSmall ? table[n] : n * std::log(n);
+  };
+  // Four at a time, or each addition would wait for the one before it.
   double sum = 0;
-  for (const std::uint32_t n : counts) sum += weight(n);
+  const std::uint32_t *n = counts.data(), *end = n + counts.size();
+  for (; end - n >= 4; n += 4) sum += (weight(n[0]) + weight(n[1])) + (weight(n[2]) + weight(n[3]));
+  for (; n != end; ++n) sum += weight(*n);
   return sum;
 }
 
 double concentration(const States& states) { return concentration(states.counts()); }
-
-struct Column {
-  const std::uint8_t* values;
-  std::uint16_t alphabet;
-};
-
-/// Counts the rows in each joint state. The narrower the key, the more rows an instruction takes.
-template <class Key>
-std::vector<std::uint32_t> joint_counts(const std::vector<Column>& columns, std::size_t n,
-                                        std::size_t cells) {
-  // Rows take turns among copies of the table, or each count would wait for the one before it.
-  constexpr std::size_t kCopies = 4, kChunk = 2048;
-  const std::size_t apart = cells <= 1024 ? cells : 0;
-  std::vector<std::uint32_t> joint(cells + (kCopies - 1) * apart);
-  for (std::size_t first = 0; first < n; first += kChunk) {
-    const std::size_t rows = std::min(kChunk, n - first);
-    Key keys[kChunk] = {};
-    for (std::size_t c = 0; c < columns.size();) {
-      // As many columns as fit are first joined in 16 bits, two at a pass.
-      std::uint16_t part[kChunk] = {};
-      std::uint32_t states = 1;
-      while (c < columns.size() && states * columns[c].alphabet <= 65536) {
-        const Column one = columns[c++];
-        const bool two = c < columns.size() && states * one.alphabet * columns[c].alphabet <= 65536;
-        const Column other = two ? columns[c++] : Column{one.values, 1};
-        const std::uint8_t *a = one.values + first, *b = other.values + first, mask = two ? 255 : 0;
-        for (std::size_t i = 0; i < rows; ++i)
-          part[i] = (part[i] * unsigned{one.alphabet} + a[i]) * other.alphabet + (b[i] & mask);
-        states *= one.alphabet * other.alphabet;
-      }
-      for (std::size_t i = 0; i < rows; ++i) keys[i] = static_cast<Key>(keys[i] * states + part[i]);
-    }
-    std::size_t i = 0;
-    for (; i + kCopies <= rows; i += kCopies) {
-      for (std::size_t copy = 0; copy < kCopies; ++copy) ++joint[copy * apart + keys[i + copy]];
-    }
-    for (; i < rows; ++i) ++joint[keys[i]];
-  }
-  for (std::size_t cell = cells; cell < joint.size(); ++cell) joint[cell % cells] += joint[cell];
-  joint.resize(cells);
-  return joint;
-}
 
 }  // namespace
 
@@ -140,7 +102,7 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
   require(x.cols() > 0 && y.cols() > 0, "x and y each need a column");
   const std::size_t n = x.rows();
   require_rows(n);
-  std::vector<Column> columns;
+  std::vector<ByteColumn> columns;
   std::size_t cells = 1, sizes[3] = {1, 1, 1}, *size = sizes;
   for (const Bytes& table : {z, y, x}) {
     require_same_rows(table, n);
@@ -149,8 +111,8 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
       require(&table(n - 1, c) == values + n - 1, "each column must be contiguous");
       // A history's next column has only one value that the last one lacks.
       const bool moved = !columns.empty() && columns.back().values == values + 1;
-      auto most = static_cast<std::uint8_t>(moved ? columns.back().alphabet - 1 : 0);
-      for (std::size_t i = 0, end = moved ? 1 : n; i < end; ++i) most = std::max(most, values[i]);
+      const int most = moved ? std::max<int>(columns.back().alphabet - 1, values[0])
+                             : kernels().largest_byte(values, n);
       columns.push_back({values, static_cast<std::uint16_t>(most + 1)});
       *size *= most + 1;
       require((cells *= most + 1) <= kMostByteStates, "the symbols have too many joint states");
@@ -158,18 +120,20 @@ double byte_mutual_information(Bytes x, Bytes y, Bytes z) {
     ++size;
   }
 
-  const std::vector<std::uint32_t> joint = cells <= 65536
-                                               ? joint_counts<std::uint16_t>(columns, n, cells)
-                                               : joint_counts<std::uint32_t>(columns, n, cells);
+  const std::vector<std::uint32_t> joint = kernels().tally(columns, n, cells);
 
   std::vector<std::uint32_t> n_z(sizes[0]), n_yz(sizes[0] * sizes[1]), n_xz(sizes[0] * sizes[2]);
-  for (std::size_t yz = 0, cell = 0; yz < n_yz.size(); ++yz) {
-    const std::size_t given = yz / sizes[1];
-    for (std::size_t source = 0; source < sizes[2]; ++source, ++cell) {
-      n_yz[yz] += joint[cell];
-      n_xz[given * sizes[2] + source] += joint[cell];
+  const std::uint32_t* cell = joint.data();
+  for (std::size_t given = 0, yz = 0; given < sizes[0]; ++given) {
+    std::uint32_t* const with_x = &n_xz[given * sizes[2]];
+    for (std::size_t target = 0; target < sizes[1]; ++target, ++yz) {
+      std::uint32_t sum = 0;
+      for (std::size_t source = 0; source < sizes[2]; ++source, ++cell) {
+        sum += *cell;
+        with_x[source] += *cell;
+      }
+      n_z[given] += n_yz[yz] = sum;
     }
-    n_z[given] += n_yz[yz];
   }
   const double before = concentration(n_z) - concentration(n_yz);
   return (before - (concentration(n_xz) - concentration(joint))) / static_cast<double>(n);

@@ -44,6 +44,29 @@ TEST(byte_information_equals_the_general_estimate) {
   }
 }
 
+TEST(byte_information_bears_alphabets_that_fill_a_byte_or_leave_it_empty) {
+  const std::vector<std::vector<unsigned>> alphabets = {
+      {2, 2, 2, 2, 2, 2, 2, 2, 2, 2}, {1, 256, 1, 16, 16}, {3, 5, 17, 2, 255}, {256, 256, 3}};
+  const std::size_t rows = 1200;
+  std::mt19937 random(0);
+  for (const auto& sizes : alphabets) {
+    std::vector<std::int32_t> values;
+    for (const unsigned size : sizes) {
+      for (std::size_t i = 0; i < rows; ++i)
+        values.push_back(static_cast<std::int32_t>(random() % size));
+    }
+    const std::vector<std::uint8_t> bytes(values.begin(), values.end());
+    const Symbols wide(values.data(), rows, sizes.size(), 1, rows);
+    const Bytes narrow(bytes.data(), rows, sizes.size(), 1, rows);
+    const std::size_t given = sizes.size() - 2;
+    CHECK_CLOSE({byte_mutual_information(narrow.columns(given + 1), narrow.columns(given),
+                                         narrow.columns(0, given))},
+                {symbol_mutual_information(wide.columns(given + 1), wide.columns(given),
+                                           wide.columns(0, given))
+                     .value});
+  }
+}
+
 TEST(joint_states_are_numbered_as_they_appear) {
   const std::int32_t table[] = {INT32_MAX, 0, INT32_MIN, 0, INT32_MAX, 0, INT32_MIN, -1};
   CHECK(joint_states({table, 4, 2}) == std::vector<std::int32_t>{0, 1, 0, 2});

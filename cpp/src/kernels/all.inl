@@ -8,6 +8,7 @@
 #include "kernels/nearest.inl"
 #include "kernels/sweep.inl"
 #include "kernels/tables.inl"
+#include "kernels/tally.inl"
 
 #include "kernels/distances.inl"
 #include "kernels/grid.inl"
@@ -16,5 +17,7 @@
 
 #include "kernels/batch.inl"
 
-constexpr Kernels kKernels{kName,  kTableKernels,       nearest, count, uncount, settle,
-                           within, count_in_rectangles, batch};
+constexpr Kernels kKernels{
+    kName,   kTableKernels, nearest,      count,
+    uncount, settle,        within,       count_in_rectangles,
+    batch,   tally,         largest_byte, {narrow<std::int32_t>, narrow<std::int64_t>}};

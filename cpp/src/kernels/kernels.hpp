@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "formula.hpp"
 #include "kernels/tables.hpp"
@@ -90,6 +92,15 @@ struct BatchJob {
   double* radii;
 };
 
+struct ByteColumn {
+  const std::uint8_t* values;
+  std::uint16_t alphabet;
+};
+
+/// Copies integers to bytes, and returns whether all of them fit.
+template <class T>
+using Narrow = bool (*)(const T* from, std::size_t count, std::uint8_t* to);
+
 /// `begin` and `end` count packets of queries in the first three, and ranks or points in the
 /// others.
 struct Kernels {
@@ -106,6 +117,12 @@ struct Kernels {
   void (*count_in_rectangles)(const PlaneJob&);
   /// Adds the points' local values to each lane's sum.
   void (*batch)(const BatchJob&, std::size_t begin, std::size_t end, double* sums);
+  /// The rows in each of the columns' `cells` joint states, the last column's symbol varying
+  /// fastest.
+  std::vector<std::uint32_t> (*tally)(const std::vector<ByteColumn>&, std::size_t rows,
+                                      std::size_t cells);
+  std::uint8_t (*largest_byte)(const std::uint8_t*, std::size_t count);
+  std::pair<Narrow<std::int32_t>, Narrow<std::int64_t>> narrow;
 };
 
 /// The kernels for this CPU.

@@ -21,17 +21,17 @@ struct Pack {
   static CAUSENT_INLINE Pack all(T value) {
     return of([&](std::size_t) CAUSENT_LAMBDA { return value - Vector{}; });
   }
-  static CAUSENT_INLINE Pack load(const T* from) {
+  static CAUSENT_INLINE Pack load(const void* from) {
     return of([&](std::size_t i) CAUSENT_LAMBDA {
       Vector part;
-      std::memcpy(&part, from + i * kWidth, sizeof part);
+      std::memcpy(&part, static_cast<const char*>(from) + i * sizeof part, sizeof part);
       return part;
     });
   }
-  CAUSENT_INLINE void store(T* to) const {
+  CAUSENT_INLINE void store(void* to) const {
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kParts; ++i)
-      std::memcpy(to + i * kWidth, &parts[i], sizeof(Vector));
+      std::memcpy(static_cast<char*>(to) + i * sizeof(Vector), &parts[i], sizeof(Vector));
   }
   CAUSENT_INLINE T operator[](std::size_t lane) const {
     return parts[lane / kWidth][lane % kWidth];
