@@ -222,3 +222,16 @@ def test_the_default_estimator_goes_by_values(values, for_information, for_entro
     assert ce.mutual_information(x, y).estimator == for_information()
     assert ce.transfer_entropy(x, y).estimator == for_information()
     assert ce.entropy(x).estimator == ce.entropy_rate(x).estimator == for_entropy()
+
+
+@pytest.mark.parametrize("history", [1, 3, 8])
+@pytest.mark.parametrize("stride", [1, -2])
+def test_symbols_that_start_alike_are_still_told_apart(history, stride):
+    x, noise = np.random.default_rng(history).integers(2, size=(2, 3000), dtype=np.uint8)
+    x[:200] = noise[:200] = x[-200:] = noise[-200:] = 0
+    x, y = x[::stride], (x | noise)[::stride]
+    past = np.column_stack([y[history - lag : -lag] for lag in range(1, history + 1)])
+    expected = counting.information(x[history - 1 : -1, None], y[history:, None], past)
+    estimate = ce.transfer_entropy(x, y, dest_hist_len=history)
+    assert_allclose(estimate.value, expected.mean(), rtol=0, atol=1e-10)
+    assert_allclose(estimate.local_vals(), expected, rtol=0, atol=1e-10)

@@ -119,8 +119,8 @@ class Call:
 
 
 def _span(parts: Sequence[Pasts]) -> int:
-    ends = [end for part in parts for _, past in part for end in (past.lags[0], past.lags[-1])]
-    return max(ends) - min(ends)
+    lags = [past.lags for part in parts for _, past in part]
+    return max([some[-1] for some in lags]) - min([some[0] for some in lags])
 
 
 def dataset_for(

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Estimator(ABC):
         """Transform the series that one call uses together."""
         return {column: self.encode(column) for column in columns}
 
-    def alphabet(self, encoded: Iterable[Array]) -> float:
+    def alphabet(self, encoded: dict[Column, Array]) -> float:
         """How many values any of these encoded series may take."""
         return math.inf
 

@@ -1,7 +1,7 @@
 """Estimators that turn values into symbols and count them."""
 
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -22,8 +22,11 @@ class Counting(Estimator):
 
     _remedy: ClassVar[str]
 
-    def alphabet(self, encoded: Iterable[Array]) -> float:
-        return max((int(values.max()) + 1 for values in encoded), default=1)
+    def alphabet(self, encoded: dict[Column, Array]) -> float:
+        tops = [
+            c.extent[1] if values is c.values else values.max() for c, values in encoded.items()
+        ]
+        return int(max(tops, default=0)) + 1
 
     def log_unit(self, column: Column) -> float:
         return 0.0

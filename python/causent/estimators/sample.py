@@ -24,7 +24,7 @@ class Encoded:
         self.timeline = timeline
         self.estimator = estimator
         self._encoded = estimator.encode_all(columns)
-        self.alphabet = estimator.alphabet(self._encoded.values())
+        self.alphabet = estimator.alphabet(self._encoded)
         self.dtype = (
             np.uint8 if self.alphabet <= 256 else np.int32 if self.alphabet < math.inf else float
         )
@@ -64,7 +64,7 @@ class Sample:
         require_memory(what, len(self.rows), len(terms), _COPIES, itemsize=size)
         x, self.y, self.z = (encoded.embed(part, self.rows) for part in (source, target, given))
         # Jitter would turn a constant into a real condition, which algorithm 2 gives a radius.
-        varying = [_varies(column) for column in self.z.T]
+        varying = [_varies(self.z, c, head) for c, head in enumerate(_heads(self.z))]
         self.z = self.z if all(varying) else self.z[:, varying]
         self.telling = self.informative(self.y)
         keep = self.informative(x) if any(self.telling) else [False] * len(source)
@@ -90,8 +90,12 @@ class Sample:
 
     def informative(self, table: Array) -> list[bool]:
         """Whether each column varies, and is not already among Z's."""
-        given = self.z.T
-        return [_varies(x) and not any(_equal(x, z) for z in given) for x in table.T]
+        given = list(enumerate(_heads(self.z)))
+        return [
+            _varies(table, c, head)
+            and not any(head == other and (table[:, c] == self.z[:, j]).all() for j, other in given)
+            for c, head in enumerate(_heads(table))
+        ]
 
     @property
     def times(self) -> Array:
@@ -125,9 +129,10 @@ class Sample:
         return self.estimator.information_batch(xs, width, self.y, self.z, self.times, workers)
 
 
-def _varies(column: Array) -> bool:
-    return len(set(column[:16].tolist())) > 1 or bool((column != column[0]).any())
+def _heads(table: Array) -> list[list[float]]:
+    """Return each column's first values, which mostly settle whether it varies or is another's."""
+    return list(table[:16].T.tolist())
 
 
-def _equal(a: Array, b: Array) -> bool:
-    return a[:32].tolist() == b[:32].tolist() and np.array_equal(a, b)
+def _varies(table: Array, column: int, head: list[float]) -> bool:
+    return head.count(head[0]) < len(head) or bool((table[:, column] != head[0]).any())
