@@ -32,7 +32,7 @@ bool lanes_are_cheaper(std::size_t count, std::size_t x_width, View<double> y, V
   const std::size_t dims = z.cols() + y.cols() + x_width - 2 + (by_rank && z.cols() > 0);
   return norm_fits && (z.cols() > 0 || by_rank) && count >= kLanes &&
          y.rows() <=
-             std::min<std::size_t>(count, 128) * std::max<std::size_t>(50, 100 * dims * dims);
+             std::min<std::size_t>(count, 128) * std::max<std::size_t>(30, 100 * dims * dims);
 }
 
 /// A point whose k-th neighbour is L entries down its list has a share p of the rows near it in
