@@ -117,7 +117,8 @@ class BatchSearch {
     }
   }
 
-  void add_values(std::size_t block, std::size_t g, double* sums) {
+  // Inlined, it has its counts kept in memory.
+  __attribute__((noinline)) void add_values(std::size_t block, std::size_t g, double* sums) {
     const Formula formula = job_.formula;
     const auto x = in_x<Lanes>(block * kLanes, g);
     const Distances& in = in_[g];
