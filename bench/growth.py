@@ -41,8 +41,8 @@ def _peak() -> float:
 
 
 def _alone(call: Callable[..., Any], *arguments: Any) -> Any:
-    """Make a call in a process that does nothing else."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    """Make a call in a process that does nothing else. A spawned one would inherit our peak."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(call, *arguments).result()
 
 
