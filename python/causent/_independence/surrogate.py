@@ -43,7 +43,7 @@ class SurrogateTest(Test):
         given = [v for v in dict.fromkeys([*given, target[0].at(1)]) if v not in tested]
 
         def score(candidates: Sequence[Candidate]) -> list[Evidence]:
-            if (key := (*candidates, frozenset(given))) not in self._nulls:
+            if (key := (tuple(candidates), frozenset(given))) not in self._nulls:
                 makers = [partial(self._estimates.sample, target, c, given) for c in candidates]
                 values = self._estimates.values(target, [c[0] for c in candidates], given)
                 seed, workers = int(self._rng.integers(2**63)), self._estimates.workers
