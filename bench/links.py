@@ -95,6 +95,10 @@ def evoked(rng: Generator, count: int, length: int) -> Array:
     return 3 * np.exp(-(((np.arange(length)[:, None] - [15, 18]) / 5) ** 2))
 
 
+def varying(rng: Generator, count: int, length: int) -> Array:
+    return evoked(rng, count, length) * rng.normal(1, 0.5, (count, 1, 1))
+
+
 CASES: dict[str, Known] = {
     "line": Known(line(0.4), "linear"),
     "weak_line": Known(line(-0.2), "linear"),
@@ -111,6 +115,9 @@ CASES: dict[str, Known] = {
     "rates": Known(lambda x: stats.poisson(np.exp(0.5 + 0.6 * x)), "nonlinear", memory=0),
     "spikes": Known(lambda x: stats.bernoulli(0.1 + 0.3 * x), "linear", stats.bernoulli(0.2), 0),
     "trials": InTrials(line(0.4), "linear"),
+    "four_trials": InTrials(line(0.4), "linear", length=250),
+    "eight_trials": InTrials(line(0.4), "linear", length=125),
+    "varying_response": InTrials(line(0.4), "linear", length=25, extra=varying),
     "evoked_trials": InTrials(line(0.4), "linear", length=50, extra=evoked),
     "trials_with_levels": InTrials(line(0.4), "linear", extra=levels),
     "subjects": Subjects(lambda x: stats.norm(0.4 * x, np.hypot(1, 0.2 * x)), "linear"),

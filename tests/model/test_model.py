@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import blind_1
 import causent as ce
+import links
 from causent._data.columns import Column
 from causent._data.timeline import Timeline
 from causent._model.autoregression import Autoregressions
@@ -135,3 +136,20 @@ def test_rounding_does_not_decide_a_counts_value():
     for seed in range(8):
         network = ce.discover(blind_1.rare_infections(np.random.default_rng(seed))[0], max_lag=1)
         assert min(link.value for link in network.links if link.source == link.target) > 0.05
+
+
+@pytest.mark.parametrize("case", ["four_trials", "varying_response"])
+def test_the_mean_response_of_trials_does_not_bias_a_value(case):
+    """A mean of few trials holds each row, so weights must not be made of it."""
+    known, values = links.CASES[case], []
+    for seed in range(30):
+        data, options = known.data(np.random.default_rng(seed))
+        network = ce.discover(data, lags=1, targets=1, **options)
+        values += [link.value for link in network.links if link.source == 0]
+    assert np.mean(values) == pytest.approx(known.truth[0], rel=0.12)
+
+
+def test_the_mean_response_of_four_trials_costs_a_quarter_of_the_freedom():
+    data, trials = ar(np.random.default_rng(0), 400, 24, 0.3), np.arange(400) // 100
+    p_values = ce.discover(data, lags=1, trials=trials).p_values[~np.eye(24, dtype=bool)]
+    assert np.mean(p_values < 0.05) < 0.05

@@ -51,6 +51,7 @@ def _of_noise(fit: Fit, noise: Noise, *smooth: int) -> tuple[Array, Array]:
     residuals *= noise.spreads[list(smooth), None]
     covariance = residuals @ residuals.T / max(fit.freedom, 1) + PREDICTED * np.eye(len(residuals))
     squares = np.sum(residuals * np.linalg.solve(covariance, residuals), axis=0)
+    squares *= len(fit.rows) / max(fit.freedom, 1)  # what the fit took of them varies too
     normal = (np.linalg.slogdet(covariance)[1] + squares - squares.mean()) / 2
     if noise.weights is not None:
         normal += noise.numbers / 2 / len(normal) - len(residuals) * np.log(noise.weights)

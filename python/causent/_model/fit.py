@@ -91,7 +91,7 @@ class Fit:
             self._add_surfaces(given, budget)
             self._add_jumps([(s, lag) for s, lag in given if not s.discrete], budget // 2)
         self._derived: dict[Hashable, Any] = {}
-        self.freedom = len(rows) - projection.rank
+        self.freedom = round((len(rows) - projection.rank) * (1 - terms.own))
         self.variances = np.vecdot(self.residuals, self.residuals) / max(self.freedom, 1)
         self.floors = (
             np.clip(FLOOR * (before - self.variances), 0, MOST_FLOOR * self.variances) + PREDICTED

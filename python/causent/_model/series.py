@@ -166,10 +166,13 @@ class Series:
             return None
         missing = scattered(np.ones(len(rows), bool), rows, len(self.present)) == 0
         sampling = self._others.sampling(missing, self._timeline)
-        terms = find_time_terms(sizes, sampling, np.empty((0, len(missing))))
+        # A weight that knew its own row's size would pass for a narrower noise.
+        terms = find_time_terms(sizes, sampling, np.empty((0, len(missing))), own_shapes=False)
         if not terms:
             return None
-        return scattered(sizes - terms.projection(rows).left(sizes[None])[0], rows, len(missing))
+        projection = terms.projection(rows)
+        others = sizes - projection.left(sizes[None])[0] / projection.kept
+        return scattered(others, rows, len(missing))
 
     @cached_property
     def state(self) -> Array | None:

@@ -31,6 +31,7 @@ class Family(NamedTuple):
     naming: float
     terms: Iterable[Array | Levels]
     seasonal: bool = False
+    own: float = 0.0  # if its terms are made of the series' values: their numbers for each row
 
 
 def means(values: Array, groups: Array) -> Array:
@@ -103,8 +104,11 @@ def of_trials(
             shape /= shape.std() or 1
             slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
             terms: list[Array | Levels] = [plain, Levels(trial, shape)]
-            fit, numbers = levels.fit + slopes * shape, 2 * levels.numbers + 1
-            yield Family(f"level and {name} in each trial", fit, numbers, naming, terms)
+            own = len(np.unique(elapsed[shared])) / len(values) * (name == "response")
+            held = own and levels.fit.var() < ROUNDING  # a response's levels may be there already
+            numbers = levels.numbers + (0 if held else levels.numbers + 1)
+            title, fit = f"level and {name} in each trial", levels.fit + slopes * shape
+            yield Family(title, fit, numbers, naming, terms, own=own)
     yield from of_groups("response to the start of a trial", values, elapsed)
 
 

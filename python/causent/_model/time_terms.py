@@ -38,14 +38,14 @@ class TimeTerms:
     curves: list[Array] = field(default_factory=list)
     levels: list[Levels] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # of their families
+    own: float = 0.0  # the share of the rows' freedom that went into making them
 
     def __bool__(self) -> bool:
         return bool(self.curves or self.levels)
 
     def __or__(self, other: TimeTerms) -> TimeTerms:
-        return TimeTerms(
-            self.curves + other.curves, self.levels + other.levels, self.names + other.names
-        )
+        lists = self.curves + other.curves, self.levels + other.levels, self.names + other.names
+        return TimeTerms(*lists, max(self.own, other.own))
 
     @property
     def of_trials(self) -> bool:
@@ -79,11 +79,13 @@ class TimeTerms:
             ] + [term._replace(groups=spread(term.groups))]
 
 
-def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeTerms:
+def find_time_terms(
+    values: Array, sampling: Sampling, switches: Array, own_shapes: bool = True
+) -> TimeTerms:
     """Add the family that shortens the description most, until none does.
 
     `values` has unit variance, and is given at the sampling's rows. What the rows of `switches`
-    explain of it is not put down to time.
+    explain of it is not put down to time. With `own_shapes`, a term may be made of its own values.
     """
     require_memory("a season's waves, their axes and their fits", len(values), 24 * MOST_HARMONICS)
     rows, timeline, terms = sampling.rows, sampling.timeline, TimeTerms()
@@ -95,7 +97,7 @@ def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeT
     if due := _may_have_levels(values, described, sampling):
         alone.add(Levels(sampling.trial, of_trials=True), rows, length)
         alone.names.append(families.TRIAL_LEVELS)
-    season, saved = np.zeros(len(rows)), 0.0
+    season, saved, phased = np.zeros(len(rows)), 0.0, False
     for _ in range(_MOST_FAMILIES):
         projection = terms.projection(rows)
         projection.extend(switches[:, rows])
@@ -104,7 +106,7 @@ def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeT
             break
         whitened, levels_due = described.whitened(residual), due and not terms
         proposals = _proposals(values, residual, whitened, season, sampling, levels_due)
-        saving, best = described.best(residual, proposals)
+        saving, best = described.best(residual, (f for f in proposals if own_shapes or not f.own))
         if best is None:
             break
         season = season + best.seasonal * best.fit
@@ -114,6 +116,8 @@ def find_time_terms(values: Array, sampling: Sampling, switches: Array) -> TimeT
             terms.add(term, rows, length)
         if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
             terms.add(Levels(timeline.elapsed[rows]), rows, length)
+            phased = True  # these levels count the mean response's numbers
+        terms.own = 0.0 if phased else max(terms.own, best.own)
     if terms and described.curved_length(values) >= described.length(values) - saved:
         return terms
     # A series' own dynamics may make cycles and steps, but no line. An autoregression takes a
