@@ -152,4 +152,4 @@ def test_the_mean_response_of_trials_does_not_bias_a_value(case):
 def test_the_mean_response_of_four_trials_costs_a_quarter_of_the_freedom():
     data, trials = ar(np.random.default_rng(0), 400, 24, 0.3), np.arange(400) // 100
     p_values = ce.discover(data, lags=1, trials=trials).p_values[~np.eye(24, dtype=bool)]
-    assert np.mean(p_values < 0.05) < 0.05
+    assert np.mean(p_values < 0.05) < 0.04

@@ -86,9 +86,10 @@ def _row_weights(fit: Fit, recent: bool, cost: float | None) -> tuple[Array | No
     (tamed,) = projection.left(np.minimum(sizes, CLIP)[None])
     projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
     before, after = (mean_square(one) + ROUNDING for one in (tamed, *projection.left(tamed[None])))
+    least = LEAST_SPREAD if cost is None else LEAST_SPREAD**2
     cost = math.log(len(sizes)) / 2 if cost is None else cost
     gain, numbers = len(sizes) / 2 * math.log(before / after), len(projection.axes)
     if not numbers or gain <= numbers * cost:  # with no numbers, a gain is only rounding
         return None, 0
-    inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + LEAST_SPREAD)
+    inverse: Array = 1 / (np.exp(log_linear(sizes, projection)) + least)
     return inverse / math.sqrt(mean_square(inverse)), numbers
