@@ -86,7 +86,7 @@ def _row_weights(fit: Fit, recent: bool, cost: float | None) -> tuple[Array | No
     (tamed,) = projection.left(np.minimum(sizes, CLIP)[None])
     projection.extend(np.array(table[: len(sizes) // (3 * ROWS_A_COLUMN)]))
     before, after = (mean_square(one) + ROUNDING for one in (tamed, *projection.left(tamed[None])))
-    least = LEAST_SPREAD if cost is None else LEAST_SPREAD**2
+    least = LEAST_SPREAD if cost is None else LEAST_SPREAD**2  # a floor lowers a value
     cost = math.log(len(sizes)) / 2 if cost is None else cost
     gain, numbers = len(sizes) / 2 * math.log(before / after), len(projection.axes)
     if not numbers or gain <= numbers * cost:  # with no numbers, a gain is only rounding

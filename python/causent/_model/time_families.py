@@ -95,21 +95,27 @@ def of_trials(
             yield Family(TRIAL_LEVELS, levels.fit, levels.numbers, naming, [plain])
         if not long:
             continue
+        line, fit = _slopes(elapsed, values, trial)
+        both, name = 2 * levels.numbers + 1, "level and trend in each trial"
+        yield Family(name, levels.fit + fit, both, naming, [plain, line])
         shared = np.bincount(elapsed)[elapsed] >= ROWS_A_LEVEL  # else a trial is its own response
-        # The mean of a few trials holds much of each, so they nearly always get this family. That
-        # costs little, and they could not show a faint response whose size varies.
-        shapes = {"trend": elapsed, "response": shared * means(whole, elapsed)}
-        for name in list(shapes)[: 1 + shared.any()]:
-            shape = shapes[name] - means(shapes[name], trial)
-            shape /= shape.std() or 1
-            slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
-            terms: list[Array | Levels] = [plain, Levels(trial, shape)]
-            own = len(np.unique(elapsed[shared])) / len(values) * (name == "response")
-            held = own and levels.fit.var() < ROUNDING  # a response's levels may be there already
-            numbers = levels.numbers + (0 if held else levels.numbers + 1)
-            title, fit = f"level and {name} in each trial", levels.fit + slopes * shape
-            yield Family(title, fit, numbers, naming, terms, own=own)
+        if shared.any():
+            # The mean of a few trials holds much of each, so they nearly always get this family.
+            # That costs little, and they could not show a faint response whose size varies.
+            size, fit = _slopes(shared * means(whole, elapsed), values, trial)
+            held = levels.fit.var() < ROUNDING  # the levels may be there already
+            numbers, name = levels.numbers if held else both, "level and response in each trial"
+            own = len(np.unique(elapsed[shared])) / len(values)
+            yield Family(name, levels.fit + fit, numbers, naming, [plain, size], own=own)
     yield from of_groups("response to the start of a trial", values, elapsed)
+
+
+def _slopes(shape: Array, values: Array, trial: Array) -> tuple[Levels, Array]:
+    """Return a slope on some shape for each trial, and their fit."""
+    shape = shape - means(shape, trial)
+    shape /= shape.std() or 1
+    slopes = means(shape * values, trial) / (means(shape * shape, trial) + ROUNDING)
+    return Levels(trial, shape), slopes * shape
 
 
 class Trends:
