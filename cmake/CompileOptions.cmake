@@ -7,8 +7,10 @@ endif()
 # All of these are private: none reaches a program that links the library.
 function(causent_compile_options target)
   # A parent project's -ffast-math would remove the checks for NaN, and fused multiply-adds would
-  # make results differ from one CPU to the next.
-  set(options -fno-fast-math -ffp-contract=off -Wall -Wextra -Wshadow)
+  # make results differ from one CPU to the next. Nothing reads errno or traps, and without them
+  # loops with roots and comparisons can be vectorised.
+  set(options -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra
+              -Wshadow)
   if(CAUSENT_WERROR)
     list(APPEND options -Werror)
   endif()

@@ -78,11 +78,12 @@ auto run(const Workers& workers, Call call) {
 }
 
 void bind_ksg(py::module_& module);
-void bind_model(py::module_& module);
+void bind_fit(py::module_& module);
 void bind_projection(py::module_& module);
-void bind_scores(py::module_& module);
+void bind_scoring(py::module_& module);
 void bind_surrogates(py::module_& module);
 void bind_symbols(py::module_& module);
+void bind_time_terms(py::module_& module);
 void bind_oscillators(py::module_& module);
 void bind_workers(py::module_& module);
 

@@ -5,9 +5,10 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = CAUSENT_VERSION;
   bind_workers(module);
   bind_ksg(module);
-  bind_model(module);
   bind_projection(module);
-  bind_scores(module);
+  bind_fit(module);
+  bind_scoring(module);
+  bind_time_terms(module);
   bind_surrogates(module);
   bind_symbols(module);
   module.def("instruction_set", causent::instruction_set);

@@ -11,7 +11,7 @@ from causent._data.columns import Column
 from causent._data.timeline import Timeline
 from causent._model.autoregression import Autoregressions
 from causent._model.factors import find_factors
-from causent._model.projection import Levels, Projection
+from causent._model.projection import Levels, beside
 from causent._model.recording import Recording
 from situations import ar, lag
 
@@ -31,10 +31,11 @@ def series(values):
 def test_a_projection_is_least_squares_on_its_levels_and_its_basis():
     rng = np.random.default_rng(0)
     table, basis, slope = rng.normal(size=(2, 600)), rng.normal(size=(3, 600)), TIME % 7 - 3.0
-    projection = Projection(
-        600, [Levels(TIME % 5), Levels(TIME // 100), Levels(TIME // 100, slope)]
+    projection = beside(
+        600,
+        [*basis, basis.sum(axis=0)],
+        [Levels(TIME % 5), Levels(TIME // 100), Levels(TIME // 100, slope)],
     )
-    projection.extend(np.vstack([basis, basis.sum(axis=0)]))
     blocks = np.eye(6)[TIME // 100]
     design = np.c_[np.eye(5)[TIME % 5], blocks, blocks * slope[:, None], basis.T]
     expected = table.T - design @ np.linalg.lstsq(design, table.T)[0]
@@ -46,12 +47,29 @@ def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     values = ar(np.random.default_rng(0), 3000, 1, [0.3, 0, 0.5])[:, 0]
     fits = Autoregressions(np.ones(3000, bool), np.arange(3000) // 100, 6)
     assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
-    (covariance,), table = fits.covariances(values[None]), fits.table(values)
-    assert_allclose(covariance, np.cov(table, bias=True), atol=1e-12)
-    (order,), (taps,) = fits.filters(covariance[None], 4)
-    assert order == 3
-    assert_allclose(fits.filtered(values[None], taps[None])[0], taps @ table, atol=1e-12)
-    assert_allclose(fits.fitted(covariance, 3).slopes, [0.3, 0, 0.5], atol=0.05)
+    found, table = fits.fit(values, 4), fits.table(values)
+    assert_allclose(found.slopes, [0.3, 0, 0.5], atol=0.05)
+    slopes, (squares,), *_ = np.linalg.lstsq(table[:3].T, table[-1])
+    assert_allclose(found.innovations, table[-1] - slopes @ table[:3], atol=1e-7)
+    variance = squares / table.shape[1] * np.linalg.inv(table[:3] @ table[:3].T).sum()
+    assert found.error == pytest.approx(np.sqrt(variance))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_levels_that_cross_and_overlap_in_any_way_are_least_squares(seed):
+    rng = np.random.default_rng(seed)
+    trial = np.sort(rng.integers(40, size=600))
+    groups = [
+        trial,
+        TIME - np.searchsorted(trial, trial),
+        TIME // 70,
+        rng.integers(9, size=600) * 2,
+    ]
+    sets = [Levels(one) for one in groups] + [Levels(trial, rng.normal(size=600) * (trial > 3))]
+    sets, values = [sets[i] for i in rng.permutation(5)[: 2 + seed % 4]], rng.normal(size=600)
+    design = np.vstack([np.eye(600)[:, g] * (1 if w is None else w) for g, w, _ in sets]).T
+    expected = values - design @ np.linalg.lstsq(design, values)[0]
+    assert_allclose(beside(600, [], sets).left([values])[0], expected, atol=1e-7)
 
 
 SHAPES = {

@@ -5,17 +5,17 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from scipy.special import gammaln
-from scipy.stats import chi2, norm
+from scipy.stats import chi2
 from scipy.stats import t as student
 
 from causent import _core
 from causent._independence.statistic import joined, log_chi_square
 from causent._model.autoregression import Autoregressions
-from causent._model.projection import Levels, Projection
+from causent._model.projection import Levels, beside
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
-from causent._model.time_families import NestedFits, of_trials
-from causent._support.arrays import orthonormal
+from causent._model.time_families import of_trials
+from causent._model.tuning import TESTS
 from situations import ar
 
 TIME = np.arange(600)
@@ -45,11 +45,23 @@ def test_steps_are_placed_exactly_also_around_a_short_stretch():
     assert np.array_equal(np.flatnonzero(np.diff(three.fit)) + 1, [100, 290, 310])
 
 
-def test_nested_fits_are_least_squares():
-    table = np.random.default_rng(0).normal(size=(5, 600)) + 1
-    design = np.c_[np.ones(600), table[1:3].T]
-    expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
-    assert_allclose(NestedFits(table[1:]).of(table[0], [2])[0], expected, atol=1e-5)
+def test_nested_fits_are_least_squares_also_past_a_dependent_series():
+    table = np.random.default_rng(0).normal(size=(6, 600)) + 1
+    table[3] = table[1] - table[2]
+    for size, fit in zip([2, 4], _core.NestedFits(table[1:]).of(table[0], [2, 4]), strict=True):
+        design = np.c_[np.ones(600), table[1:][:size].T]
+        expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
+        assert_allclose(fit, expected, atol=1e-10)
+
+
+def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
+    rng = np.random.default_rng(0)
+    times, values = np.cumsum(rng.geometric(0.3, 600) ** 2) % 5000, rng.normal(size=600)
+    turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
+    waves = _core.waves(times, 0.0371, 8, None)
+    assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=1e-10)
+    expected = np.bincount(times % 24, values), np.bincount(times % 24)
+    assert_allclose(_core.profile(values, times, 24), expected)
 
 
 def test_a_long_trial_is_not_its_own_response():
@@ -63,13 +75,10 @@ def test_a_long_trial_is_not_its_own_response():
 def test_a_weighted_projection_is_weighted_least_squares():
     rng = np.random.default_rng(0)
     values, basis, weights = rng.normal(size=600), rng.normal(size=(3, 600)), 1 + rng.random(600)
-    plain = Projection(600, [Levels(TIME % 5)])
-    plain.extend(basis)
+    plain = beside(600, basis, [Levels(TIME % 5)])
     design = np.c_[np.c_[np.eye(5)[TIME % 5], basis.T] * weights[:, None], np.ones(600)]
     expected = weights * values - design @ np.linalg.lstsq(design, weights * values)[0]
-    assert_allclose(
-        plain.weighted(weights, 1).left((weights * values)[None])[0], expected, atol=1e-6
-    )
+    assert_allclose(plain.weighted(weights).left((weights * values)[None])[0], expected, atol=1e-6)
 
 
 @pytest.mark.parametrize("level", [0.05, 0.01, 0.001])
@@ -82,15 +91,6 @@ def test_joined_p_values_of_independent_tests_are_uniform_in_the_tail(level):
 def test_one_test_is_not_charged_for():
     log_p = np.log([[0.03, 0.5]])
     assert_allclose(joined(log_p, np.array([1.0, 0.0])), log_p[:, 0])
-
-
-def test_orthonormal_features_are_gram_schmidts_without_the_dependent_ones():
-    table = np.random.default_rng(0).normal(size=(5, 600))
-    table[2], table[4] = table[0] - table[1], 0
-    axes, live = orthonormal(table)
-    assert live.tolist() == [0, 1, 3]
-    q, r = np.linalg.qr(table[live].T)
-    assert_allclose(axes, (q * np.sign(np.diag(r))).T, atol=1e-12)
 
 
 @pytest.mark.parametrize("held", [False, True])
@@ -106,29 +106,51 @@ def test_covariances_of_lags_hold_across_gaps_and_trials(held):
     table, taps = values[0, np.roll(taken, -1, axis=0)], rng.normal(size=(2, 10))
     table -= table.mean(axis=1, keepdims=True)
     assert_allclose(fits.table(values[0]), table)
-    assert_allclose(fits.covariances(values)[0], np.cov(table, bias=True), atol=1e-12)
-    assert_allclose(fits.filtered(values, taps)[0], taps[0] @ table, atol=1e-12)
+    assert_allclose(fits.native.filtered(values[0], taps[0]), taps[0] @ table, atol=1e-12)
+    slopes = np.linalg.lstsq(table[:-1].T, table[-1])[0]
+    assert_allclose(fits.fit(values[0], -1).slopes, slopes, atol=1e-8)
 
 
 @pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (31, 3, 2500)])
 def test_the_native_products_are_numpys(count, axes, rows):
     rng = np.random.default_rng(0)
     table = rng.normal(size=(count, rows + 5))[:, 5:]
-    basis = np.linalg.qr(rng.normal(size=(rows, axes)))[0].T
-    assert_allclose(_core.left(basis, table, False), table - table @ basis.T @ basis, atol=1e-12)
-    filtered = lfilter([1], [1, -0.5, 0.2], table)
-    assert_allclose(_core.recursions(table, [[0.5, -0.2]]), filtered, atol=1e-12)
+    basis = np.linalg.qr(np.c_[np.ones(rows), rng.normal(size=(rows, axes))])[0].T
+    assert_allclose(
+        beside(rows, basis[1:]).left(table), table - table @ basis.T @ basis, atol=1e-12
+    )
+    assert_allclose(_core.fading_sums(table, 0.5), lfilter([1], [1, -0.5], table), atol=1e-12)
 
 
-def test_lagged_scores_keep_to_the_rows_and_to_their_depth():
+def plain(values):
+    """A source with no feature but its line."""
+    return _core.Source(values, values, values, [], [values], [], None, None, False, False, False)
+
+
+def of_a_line(log_p):
+    """All tests of a source's own features then say the same."""
+    weights = [weight for part, _, shape, weight in TESTS if part == "features" and not shape]
+    return joined(np.repeat(log_p[:, None], len(weights), axis=1), np.array(weights))
+
+
+def scorer(target, rows, depth):
+    """Granger's test with no conditions, for a target with no memory."""
+    terms = [(plain(target), 0)]
+    fit = _core.Fit(rows, depth, beside(len(rows), []), 0, 0, [], terms, [], [], True)
+    return _core.Scorer(_core.Responses(fit, True, False), [], 0, 10)
+
+
+@pytest.mark.parametrize("lag", [0, 2, 9])
+def test_the_screen_keeps_to_the_rows_and_to_their_depth(lag):
     rng = np.random.default_rng(0)
-    rows = np.flatnonzero(rng.random(4500) < 0.99)
-    sources, responses = rng.normal(size=(7, 4500)), rng.normal(size=(3, len(rows)))
-    found = _core.lagged_scores(sources, responses, rows, rows % 700, [0, 2, 9], 0)
-    for place, lag in enumerate([0, 2, 9]):
-        held = responses * (rows % 700 >= lag)
-        expected = sources[:, rows - lag] @ held.T / np.linalg.norm(held, axis=1)
-        assert_allclose(found[:, place::3], expected, atol=1e-5)
+    rows, depth = np.flatnonzero(rng.random(4500) < 0.99), np.arange(4500) % 700
+    sources, target = rng.normal(size=(7, 4500)), rng.random(4500)
+    sources, every = np.array([standard(one) for one in sources]), np.ones((7, 1))
+    columns = [[plain(one)] for one in sources]
+    found = scorer(target, rows, depth).screen(columns, [lag], every, every > 0, -np.inf)
+    held = standard(target[rows]) * (depth[rows] >= lag)
+    scores = sources[:, rows - lag] @ held / np.linalg.norm(held)
+    assert_allclose(found, of_a_line(chi2.logsf(scores**2, 1)), atol=1e-4)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 12, 45, 2001])
@@ -141,19 +163,16 @@ def test_the_tail_of_chi_square_is_scipys_and_goes_on_where_that_underflows(free
 
 
 def test_a_score_is_students_t_by_the_sandwich_where_that_is_the_larger():
-    q, r = np.random.default_rng(0).normal(size=(2, 601))
-    r = r * np.abs(q) + q / 4
-    q, r = q / np.linalg.norm(q), r[None] / r.std()
-    none = r[:0]
-    scores, _ = _core.squared_scores(q[None, None], r, r**2, [0], 601, [[0]], none, none, 1e-9)
-    t = q @ r[0] / np.linalg.norm(q * (r[0] - q @ r[0] * q)) * (1 - np.sum(q**4))
-    expected = norm.isf(student.sf(t, 3 / np.sum(q**4) - 2)) ** 2
-    assert scores.item() == pytest.approx(expected, rel=1e-3)
+    q, r = np.random.default_rng(0).uniform(-1, 1, size=(2, 600))
+    q, r = standard(q) / np.sqrt(600), standard(r * np.abs(q) + q / 8)
+    (log_p, *_) = scorer(r, TIME, TIME).score([(plain(q * np.sqrt(600)), 0)], [1.0], 0)
+    t = q @ r / np.linalg.norm(q * (r - q @ r * q)) * (1 - np.sum(q**4))
+    expected = np.log(2 * student.sf([t], 3 / np.sum(q**4) - 2))
+    assert log_p == pytest.approx(of_a_line(expected)[0], rel=5e-3)
 
 
 def test_segments_end_at_the_steps():
     values = np.repeat([0, 5, 2, 6], [200, 10, 290, 100]) + np.sin(TIME) / 9
-    segments = _core.Segments(np.r_[0, values.cumsum()], TIME > 0, 4, 20)
-    edges, finer = segments.merge(3, 5)
-    assert edges.tolist() == [0, 200, 210, 500, 600]
-    assert set(edges) < set(finer)
+    fit, finer = _core.Segments(values, TIME, 4, 20).merge(3, 5)
+    assert (np.flatnonzero(np.diff(fit)) + 1).tolist() == [200, 210, 500]
+    assert {200, 210, 500} < set(finer)

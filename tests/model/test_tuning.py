@@ -1,6 +1,7 @@
 """Each constant of `_model/tuning.py` has a case that holds with it, and fails without it."""
 
 import contextlib
+import functools
 import math
 import sys
 import warnings
@@ -17,6 +18,7 @@ import other_systems
 import same_time
 import situations
 import systems
+from causent import _core
 from causent._model import tuning
 from runs import cross_links
 from situations import NONE, ONE, TWO, ar, follow, lag, pair
@@ -200,9 +202,7 @@ def first_targets(family, *targets):
     return case
 
 
-LINE_ALONE = tuple(
-    (name, shape, weight * (name == "line" and not shape)) for name, shape, weight in tuning.TESTS
-)
+LINE_ALONE = tuning.TESTS[:1]
 
 # The constant's value that turns it off, and the case.
 CASES = {
@@ -262,11 +262,13 @@ def test_every_constant_has_a_case():
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_case_fails_without_the_constant(name, monkeypatch):
+def test_a_case_fails_without_the_constant(name, monkeypatch, request):
     off, holds = CASES[name]
     assert holds()
+    request.addfinalizer(functools.partial(_core.tune, dict(vars(tuning))))
     for path, module in list(sys.modules.items()):
         if path.startswith("causent.") and name in vars(module):
             monkeypatch.setattr(module, name, off)
+    _core.tune(vars(tuning))
     with contextlib.suppress(RuntimeWarning, ValueError):  # a division by zero fails the case too
         assert not holds()

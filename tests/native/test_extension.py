@@ -10,15 +10,27 @@ import pytest
 
 import causent
 from causent import _core
+from causent._model import tuning
 
 ROWS, HUGE = 20, 2**55
 COLUMN = np.arange(ROWS)
+WAVES = np.cos(np.outer([1, 2, 3], COLUMN))
+
+
+def source(waves, curved=True):
+    curves = waves if curved else []
+    return _core.Source(*waves, curves, waves, curves, None, None, False, False, False)
+
+
+SOURCE, LEVEL = source(WAVES), _core.Projection(ROWS, [])
+TERMS = [(SOURCE, 1), (source(WAVES**3), 2)]
+FIT = _core.Fit(COLUMN, COLUMN, LEVEL, 0, 0, [], [(source(WAVES**2), 0)], TERMS, [], False)
 
 BY_TYPE = {
     "int": 1,
     "float": 1.0,
     "bool": False,
-    "_Flags": COLUMN[1:] > 0,
+    "_Flags": COLUMN > 0,
     "_Rows": COLUMN,
     "NDArray[Any]": COLUMN,
     "_Floats": COLUMN.astype(float),
@@ -27,6 +39,16 @@ BY_TYPE = {
     "NDArray[np.integer[Any]]": COLUMN,
     "Workers": _core.Workers(2),
     "KsgOptions": _core.KsgOptions(4, 1, False, math.inf, 1e-8, 0),
+    "_Floats | None": WAVES[0],
+    "_Flags | None": COLUMN > 17,
+    "_Sheet": WAVES,
+    "_Terms": TERMS,
+    "Sequence[int]": [0],
+    "Sequence[bool]": [True],
+    "Sequence[float]": [0.5, 0.5],
+    "Projection": LEVEL,
+    "Fit": FIT,
+    "Responses": _core.Responses(FIT, False, False),
 }
 BY_NAME = {
     "surrogates": COLUMN[None, :],
@@ -34,24 +56,26 @@ BY_NAME = {
     "ends": [[0, 1]],
     "weights": [1.0],
     "steps": 5,
-    **dict.fromkeys(["series", "axes", "squares", "corrected", "sizes"], COLUMN[None]),
-    **dict.fromkeys(["features", "scores"], COLUMN[None, None]),
-    **dict.fromkeys(["filters", "floors", "shares", "live", "slopes"], np.ones((1, 1))),
+    **dict.fromkeys(["log_p", "prior", "free"], np.ones((1, 2))),
     "present": COLUMN >= 0,
     "most": 0,
+    "length": ROWS,
     "lags": [1, 3],
-    "covariances": np.eye(3)[None],
-    "groups": 0 * COLUMN[None],
-    "memories": [[1.0, 0.5]],
-    "expected": [COLUMN, COLUMN],
-    "tests": [[0, 1, 0, ROWS]],
+    "taps": [1.0],
+    "sets": [(COLUMN % 3, None), (COLUMN // 5, WAVES[0])],
+    "families": [(WAVES[0], 1, 0.0)],
+    "sources": [[SOURCE]],
+    "constants": vars(tuning),
     "x0": [0.1, 0.2],
     "f": np.cos,
     "g": np.subtract,
 }
 INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
 INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
-INSTANCES["Segments"] = _core.Segments(COLUMN**2, COLUMN[1:] > 0, 2, 3)
+INSTANCES["Segments"] = _core.Segments(WAVES[0], COLUMN, 2, 3)
+INSTANCES["NestedFits"] = _core.NestedFits(WAVES)
+INSTANCES["Noise"] = _core.Noise(FIT, True, 0)
+INSTANCES["Scorer"] = _core.Scorer(BY_TYPE["Responses"], TERMS, 0, 4)
 
 
 def odd_arrays(dtype):
@@ -67,9 +91,12 @@ ODD_VALUES = [
     *[None, "text", object(), -1, 0, 3, 2**62, 2**64 - 1, 2**64, math.nan, math.inf, -1e300],
     *(np.full(ROWS, value) for value in (math.nan, math.inf, 1e308, 5e-324, -1, 2**31 - 1)),
     *(array for dtype in (np.float64, np.int32, np.uint8) for array in odd_arrays(dtype)),
+    *(kind.__new__(kind) for kind in vars(_core).values() if isinstance(kind, type)),
+    *[[], [[]], [None], [[None]], [ROWS], [2**31 - 1], [np.ones(3)], [(np.ones(3), 1, 0.0)]],
+    *([(one, lag)] * 2 for one in (SOURCE, None) for lag in (2**31 - 1, -(2**31), ROWS)),
     *(
-        kind.__new__(kind)
-        for kind in (_core.Workers, _core.KsgOptions, _core.KdTree, _core.Lagged, _core.Segments)
+        [(one, 1)] * 2
+        for one in (source(WAVES[:, :5]), source(WAVES, False), source(np.nan * WAVES))
     ),
 ]
 ODD_CALLBACKS = [lambda *_: 1 / 0, *(lambda *_, value=value: value for value in ODD_VALUES)]

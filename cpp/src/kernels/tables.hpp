@@ -34,6 +34,7 @@ struct ScoreSums {
 };
 
 struct TableKernels {
+  std::size_t vector_bytes;
   void (*add_products)(const ProductJob<double>&);
   void (*add_single_products)(const ProductJob<float>&);
   void (*blend)(const BlendJob&);

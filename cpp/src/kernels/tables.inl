@@ -154,4 +154,5 @@ ScoreSums score_sums(const double* axis, const double* response, const double* w
           sum_of_lanes<double>(fourth)};
 }
 
-constexpr TableKernels kTableKernels{add_products<double>, add_products<float>, blend, score_sums};
+constexpr TableKernels kTableKernels{CAUSENT_VECTOR_BYTES, add_products<double>,
+                                     add_products<float>, blend, score_sums};

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/tuning.hpp"
 #include "require.hpp"
 
 namespace causent::detail {
@@ -52,7 +53,7 @@ Starts<const double> Lagged::lags_of(const double* values, const Run& run) const
 template <class Use>
 void Lagged::gather(const double* values, Use use) const {
   constexpr std::size_t kChunk = 248;
-  Scratch chunk(size_, std::min(kChunk, places_.size()));
+  Grid chunk(size_, std::min(kChunk, places_.size()));
   for (std::size_t first = 0; first < places_.size(); first += kChunk) {
     chunk.cols = std::min(kChunk, places_.size() - first);
     for (std::size_t i = 0; i < size_; ++i) {
@@ -75,13 +76,14 @@ void Lagged::table(const double* values, Table<double> out) const {
   });
 }
 
-void Lagged::covariances(const double* values, Table<double> out) const {
+Grid Lagged::covariances(const double* values) const {
   std::vector<double> sums(size_ * size_), means(size_);
   const auto place = [&](std::size_t lag) { return (lag ? lag : size_) - 1; };
   for (const Run& run : runs_) {
     // One step further back, a sum gains a term at its start and loses one at its end.
     const double *begin = values + run.row, *end = begin + run.length;
-    std::vector<double> own = products({begin}, lags_of(values, run), run.length);
+    const Grid gaps = products({begin}, lags_of(values, run), run.length);
+    double* const own = gaps.data;
     double sum = total(run.length, [=](std::size_t t) { return begin[t]; });
     for (std::size_t lag = 0; lag < size_; ++lag) {
       if (lag > 0) sum += *--begin - *--end;
@@ -99,15 +101,19 @@ void Lagged::covariances(const double* values, Table<double> out) const {
     for (std::size_t i = 0; i < size_; ++i)
       means[i] += total(chunk.cols, [lag = lags[i]](std::size_t t) { return lag[t]; });
   });
+  Grid out(size_, size_);
   const auto count = static_cast<double>(std::max<std::size_t>(rows_, 1));
   for (std::size_t i = 0; i < size_; ++i) {
     means[i] /= count;
     for (std::size_t j = 0; j <= i; ++j)
       out[i][j] = out[j][i] = sums[i * size_ + j] / count - means[i] * means[j];
   }
+  return out;
 }
 
-void Lagged::filter(const double* values, const double* taps, double* out) const {
+Series Lagged::filter(const double* values, const double* taps) const {
+  Series all(rows_);
+  double* const out = all.room();
   std::vector<double> slopes;
   std::copy_if(taps, taps + size_, std::back_inserter(slopes), [](double tap) { return tap != 0; });
   const auto blend = [&](Starts<const double> lags, std::size_t length, double* to) {
@@ -120,61 +126,92 @@ void Lagged::filter(const double* values, const double* taps, double* out) const
   };
   for (const Run& run : runs_) blend(lags_of(values, run), run.length, out + run.place);
   gather(values, [&](Table<const double> chunk, const std::uint32_t* places) {
-    const Scratch filtered(1, chunk.cols);
-    blend(chunk.starts(), chunk.cols, filtered.data);
-    for (std::size_t t = 0; t < chunk.cols; ++t) out[places[t]] = filtered.data[t];
+    const Series filtered(chunk.cols);
+    blend(chunk.starts(), chunk.cols, filtered.room());
+    for (std::size_t t = 0; t < chunk.cols; ++t) out[places[t]] = filtered[t];
   });
-  const double mean = total(rows_, [=](std::size_t t) { return out[t]; }) / rows_;
-  for (std::size_t t = 0; t < rows_; ++t) out[t] -= mean;
+  return centred(std::move(all));
 }
 
-std::size_t best_filter(Table<const double> covariance, double rows, double cost, double ridge,
-                        double* taps) {
+Filter best_filter(Table<const double> covariance, double rows, double cost) {
   const std::size_t size = covariance.rows, most = size - 1;
-  const Scratch factor(size, size);  // Cholesky's
+  const Grid factor(size, size);  // Cholesky's
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       double left = covariance[i][j];
       for (std::size_t k = 0; k < j; ++k) left -= factor[i][k] * factor[j][k];
-      factor[i][j] = j < i ? left / factor[j][j] : std::sqrt(std::max(left, 0.0) + ridge);
+      factor[i][j] = j < i ? left / factor[j][j] : std::sqrt(std::max(left, 0.0) + tuning.rounding);
     }
   }
   std::size_t best = 0;
-  double variance = 0, shortest = HUGE_VAL;
+  double variance = 0, shortest = HUGE_VAL, least = 0;
   for (std::size_t order = size; order-- > 0;) {
     variance += factor[most][order] * factor[most][order];
     const double nats = rows / 2 * std::log(variance) + cost * static_cast<double>(order);
-    if (nats <= shortest) shortest = nats, best = order;
+    if (nats <= shortest) shortest = nats, best = order, least = variance;
   }
-  std::fill_n(taps, size, 0.0);
+  std::vector<double> taps(size);
   taps[most] = 1;
   for (std::size_t j = best; j-- > 0;) {
     for (std::size_t i = j + 1; i < size; ++i) taps[j] -= factor[i][j] * taps[i];
     taps[j] /= factor[j][j];
   }
-  return best;
+  std::vector<double> ones(best, 1);  // and then, the factor's inverse times those
+  double spread = 0;
+  for (std::size_t i = 0; i < best; ++i) {
+    for (std::size_t k = 0; k < i; ++k) ones[i] -= factor[i][k] * ones[k];
+    spread += squared(ones[i] /= factor[i][i]);
+  }
+  return {best, std::move(taps), least, std::sqrt(least * spread / std::max(rows, 1.0))};
 }
 
-void recurse(Table<const double> input, Table<const double> slopes, Table<double> out) {
-  constexpr std::size_t kTogether = 4;  // series, since each row waits for the one before it
-  for (std::size_t first = 0; first < input.rows; first += kTogether) {
-    const double *in[kTogether], *slope[kTogether];
-    double* to[kTogether];
-    for (std::size_t i = 0; i < kTogether; ++i) {
-      const std::size_t series = std::min(first + i, input.rows - 1);
-      in[i] = input[series], slope[i] = slopes[series % slopes.rows], to[i] = out[series];
+std::vector<double> damped(const Filter& filter, double most) {
+  const auto times_powers = [&](double factor) {
+    std::vector<double> slopes(filter.order);
+    double power = 1;
+    for (std::size_t i = 0; i < filter.order; ++i) slopes[i] = -filter.taps[i] * (power *= factor);
+    return slopes;
+  };
+  // Schur and Cohn's test: every reflection coefficient lies within 1.
+  const auto fades = [&](double factor) {
+    for (std::vector<double> slopes = times_powers(factor / most); !slopes.empty();) {
+      const double last = slopes.back();
+      if (!(std::abs(last) < 1)) return false;
+      slopes.pop_back();
+      const std::vector<double> mirrored(slopes.rbegin(), slopes.rend());
+      for (std::size_t i = 0; i < slopes.size(); ++i)
+        slopes[i] = (slopes[i] + last * mirrored[i]) / (1 - last * last);
     }
-    double last[kTogether] = {};
-    for (std::size_t t = 0; t < input.cols; ++t) {
+    return true;
+  };
+  double factor = fades(1) ? 1 : 0;
+  for (double step = 0.5; factor < 1 && step > 1e-14; step /= 2)
+    factor += step * fades(factor + step);
+  return times_powers(factor);
+}
+
+Sheet recurse(Sheet input, Table<const double> slopes) {
+  constexpr std::size_t kTogether = 4;  // series, since each row waits for the one before it
+  const Sheet out = spares(input);
+  for (std::size_t first = 0; first < input.size(); first += kTogether) {
+    const double *in[kTogether], *slope[kTogether];
+    double *to[kTogether], last[kTogether] = {};
+    for (std::size_t i = 0; i < kTogether; ++i) {
+      const std::size_t series = std::min(first + i, input.size() - 1);
+      in[i] = input[series].begin(), slope[i] = slopes[series % slopes.rows],
+      to[i] = out[series].room();
+    }
+    for (std::size_t t = 0, size = input[0].size(); t < size; ++t) {
       double sums[kTogether];
       for (std::size_t i = 0; i < kTogether; ++i) sums[i] = in[i][t];
       for (std::size_t lag = std::min(t, slopes.cols); lag > 1; --lag) {
         for (std::size_t i = 0; i < kTogether; ++i) sums[i] += slope[i][lag - 1] * to[i][t - lag];
       }
-      for (std::size_t i = 0; i < kTogether; ++i)
-        to[i][t] = last[i] = sums[i] + slope[i][0] * last[i];
+      for (std::size_t i = 0; i < kTogether; ++i) last[i] = sums[i] + slope[i][0] * last[i];
+      for (std::size_t i = 0; i < kTogether; ++i) to[i][t] = last[i];
     }
   }
+  return out;
 }
 
 }  // namespace causent::detail

@@ -14,15 +14,18 @@ class Lagged {
   /// `rows` ascend, and `starts` has the first row of the trial of each.
   Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int64_t>& starts,
          const std::vector<bool>& present, std::size_t most);
+  /// At all rows of an unbroken series that have the whole past.
+  Lagged(std::size_t length, std::size_t most)
+      : size_(most + 1), rows_(length - most), length_(length), runs_{{0, most, rows_}} {}
 
   std::size_t size() const { return size_; }
   std::size_t rows() const { return rows_; }
   std::size_t length() const { return length_; }
 
   void table(const double* values, Table<double> out) const;
-  void covariances(const double* values, Table<double> out) const;
-  /// Writes the taps times the table, less the mean of that.
-  void filter(const double* values, const double* taps, double* out) const;
+  Grid covariances(const double* values) const;
+  /// Returns the taps times the table, less the mean of that.
+  Series filter(const double* values, const double* taps) const;
 
  private:
   /// Rows side by side that have all their lags, which are then mere offsets.
@@ -40,11 +43,22 @@ class Lagged {
   std::vector<std::uint32_t> places_, taken_;  ///< of the other rows; `size_` taken for each
 };
 
-/// Returns the order that describes so many rows best, at `cost` nats a lag, and writes its taps.
-std::size_t best_filter(Table<const double> covariance, double rows, double cost, double ridge,
-                        double* taps);
+/// The taps that turn a table into the innovations of an autoregression.
+struct Filter {
+  std::size_t order;
+  std::vector<double> taps;
+  double variance;  ///< of those
+  double error;     ///< of the sum of its slopes
+};
+
+/// Returns the one that describes so many rows best, at `cost` nats a lag.
+Filter best_filter(Table<const double> covariance, double rows, double cost);
+
+/// Returns a filter's slopes, damped until no mode keeps more than `most` from row to row.
+std::vector<double> damped(const Filter& filter, double most);
 
 /// out[i][t] = input[i][t] + slopes[i][0] out[i][t - 1] + slopes[i][1] out[i][t - 2] + ...
-void recurse(Table<const double> input, Table<const double> slopes, Table<double> out);
+/// One row of slopes may serve all.
+Sheet recurse(Sheet input, Table<const double> slopes);
 
 }  // namespace causent::detail

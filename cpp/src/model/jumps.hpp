@@ -1,20 +1,13 @@
-// Where a residual leaps along one condition.
+// Where a residual leaps along one condition, as at a thermostat.
 #pragma once
 
-#include <cstdint>
-
-#include "model/table.hpp"
+#include "model/source.hpp"
 
 namespace causent::detail {
 
-/// A squared score, and the condition's greatest value below the leap.
-struct Jump {
-  double score = 0, value = 0;
-};
-
-/// `order` has the residual's rows by their `values`, and `axes` the fit's. The leap is sought
-/// between the means of `side` rows each way, and gets a score only if that nears `bar`.
-Jump best_jump(const double* residual, double noise, Table<const double> axes, const double* values,
-               const std::vector<std::size_t>& order, std::size_t side, double bar);
+/// Returns the flags of the rows below the plainest leap along any of the terms; or none. `axes`
+/// are those of the residual's fit.
+Series plainest_jump(const Series& residual, const Sheet& axes, const Rows& rows,
+                     const Terms& terms);
 
 }  // namespace causent::detail

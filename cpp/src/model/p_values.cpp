@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/tuning.hpp"
+
 namespace causent::detail {
 
 // For a whole freedom the tail is exp(-half) times a finite sum (Abramowitz and Stegun 26.4.4-5).
@@ -25,26 +27,33 @@ double log_chi_square(double statistic, std::size_t freedom) {
   return std::min(logs + std::log(sum), 0.0);
 }
 
+void Joined::add(double log_p, double weight) {
+  if (!(weight > 0)) return;
+  const double smaller = std::exp(-std::abs(log_p + top_)), log = std::log(weight);
+  sum_ = -log_p > top_ ? sum_ * smaller + weight : sum_ + weight * smaller;
+  top_ = std::max(top_, -log_p);
+  weights_ += weight, squares_ += weight * weight;
+  logs_ += weight * log, square_logs_ += weight * weight * log;
+}
+
 // Far in the tail the mean is Bonferroni's bound, but it charges nothing for tests that agree.
 // Nearer in, it is too small, and the factor is the second term of the tail of a sum of 1 / p.
-double joined(const double* log_p, const double* weights, std::size_t count) {
-  double top = 0, all = 0, sum = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (weights[i] > 0) top = std::max(top, -log_p[i]), all += weights[i];
-  }
-  if (all == 0) return 0;
-  double spread = 0, entropy = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (const double weight = weights[i] / all; weight > 0) {
-      sum += weight * std::exp(-log_p[i] - top);
-      spread += (1 - weight) * weight;
-      entropy -= (1 - weight) * weight * std::log(weight);
-    }
-  }
-  const double mean = std::min(-top - std::log(sum), 0.0), p = std::exp(mean);
+double Joined::log_p() const {
+  if (weights_ == 0) return 0;
+  // For weights that sum to 1: the sums of w (1 - w), and of that times -log w.
+  const double spread = 1 - squares_ / weights_ / weights_;
+  const double entropy = spread * std::log(weights_) - (logs_ - square_logs_ / weights_) / weights_;
+  const double mean = std::min(-top_ - std::log(sum_ / weights_), 0.0), p = std::exp(mean);
   const double excess = p * (entropy - spread * mean);
   // The odds are scaled, and not the p-value, so that large ones stay apart.
   return mean + std::log((1 + excess) / (1 + excess * p));
+}
+
+double with_state(double lags, double state) {
+  Joined both;
+  both.add(lags, 1 - tuning.state);
+  both.add(state, tuning.state);
+  return both.log_p();
 }
 
 }  // namespace causent::detail

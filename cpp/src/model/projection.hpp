@@ -1,49 +1,51 @@
-// Least squares, on orthonormal axes and on levels for groups of rows.
+// Least squares: what is left of some series beside a constant, some levels and a basis.
 #pragma once
 
-#include <cstdint>
-
-#include "model/table.hpp"
+#include "model/levels.hpp"
 
 namespace causent::detail {
 
-/// The blends of some series that are orthonormal. A series that keeps no more than `least` of
-/// energy gets none. With `in_order`, axis i is a series less those before it; otherwise the
-/// largest comes next, which is steadier.
-class Whitening {
- public:
-  Whitening(Table<const double> table, double least, bool in_order);
+/// Returns what the orthonormal `axes` leave of a table.
+Sheet take_out(const Sheet& axes, Sheet table);
 
-  /// The series behind each axis.
-  const std::vector<std::size_t>& kept() const { return kept_; }
-  /// Each axis may take the place of its series.
-  void write(const Starts<double>& axes) const;
+/// Returns each row's sum of their squares.
+Series leverages(const Sheet& axes, std::size_t rows);
+
+/// Copies share their axes, so they cost little.
+class Projection {
+ public:
+  explicit Projection(std::size_t rows, std::vector<Grouping> levels = {});
+
+  std::size_t rows() const { return rows_; }
+  /// They are orthonormal, and orthogonal to the constant and the levels.
+  Sheet axes() const { return slice(basis_, !levels_); }
+  /// The number of axes.
+  std::size_t size() const { return basis_.size() - !levels_; }
+  std::size_t rank() const { return basis_.size() + (levels_ ? levels_->rank() : 0); }
+
+  /// Adds some series, of about unit variance, to the basis.
+  void extend(Sheet table);
+  Sheet left(Sheet table) const;
+  Series left(Series series) const;
+
+  /// Returns the share of each row's variance that its residual keeps: 1 less its leverage.
+  Series kept() const;
+
+  /// Returns, for each row, the part of its fit that the earlier rows' residuals make, by the first
+  /// so many axes and sets of levels.
+  ///
+  /// A fit gives each row some of the later rows' features, which may have followed its residual.
+  /// A sum over features times residual is biased by that (Nickell 1981), and the same sum with
+  /// this in the residual's place estimates the bias, with the other sign.
+  Series leaked(const Series& residual, std::size_t curves, std::size_t levels) const;
+
+  /// Returns the same for tables times `weights`. The `first` axes stay first.
+  Projection weighted(const Series& weights, std::size_t first) const;
 
  private:
-  std::size_t length_;
-  std::vector<std::size_t> kept_;
-  Starts<const double> series_;  ///< the kept ones
-  std::vector<double> slopes_;   ///< a lower triangle
-};
-
-/// Writes what the orthonormal `axes` leave of the table, which may be `out`.
-void take_out(Table<const double> axes, Table<const double> table, Table<double> out);
-
-/// Writes axes for what `axes` leave of the table at the top of `out`, and returns their number.
-std::size_t further_axes(Table<const double> axes, Table<const double> table, double least,
-                         Table<double> out);
-
-/// Each row of `groups` gives every time a level, on which it has the weight in `weights`.
-struct Levels {
-  Table<const std::int32_t> groups;
-  Table<const double> weights;
-
-  /// Adds to out[i][level] the weighted sum of series i over that level's times.
-  void add_sums(Table<const double> table, Table<double> out) const;
-  void take_out(Table<const double> slopes, Table<const double> table, Table<double> out) const;
-  /// Calls use(level, first, size) for each run of times that have one level of a set.
-  template <class Use>
-  void for_runs(std::size_t set, Use use) const;
+  std::size_t rows_;
+  std::shared_ptr<const Levels> levels_;  ///< they hold the constant; else it is the first axis
+  Sheet basis_;
 };
 
 }  // namespace causent::detail

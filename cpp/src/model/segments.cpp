@@ -1,20 +1,26 @@
 #include "model/segments.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <iterator>
-
-#include "require.hpp"
+#include <numeric>
 
 namespace causent::detail {
 
-Segments::Segments(std::vector<double> sums, std::vector<bool> cuttable, std::size_t least,
-                   std::size_t most)
-    : sums_(std::move(sums)),
-      cuttable_(std::move(cuttable)),
-      least_(static_cast<std::int64_t>(std::min(least, sums_.size()))),
-      edges_{0, static_cast<std::int64_t>(cuttable_.size())} {
-  require(sums_.size() == cuttable_.size() + 1 && least > 0, "expected a sum for each edge");
+Segments::Segments(const Series& values, Times times, std::size_t least, std::size_t most)
+    : times_(std::move(times)),
+      order_(values.size()),
+      sums_(values.size() + 1),
+      cuttable_(values.size()),
+      least_(static_cast<std::int64_t>(std::clamp<std::size_t>(least, 1, sums_.size()))),
+      edges_{0, static_cast<std::int64_t>(values.size())} {
+  std::iota(order_.begin(), order_.end(), 0);
+  if (!std::is_sorted(times_.begin(), times_.end()))
+    std::stable_sort(order_.begin(), order_.end(),
+                     [&](auto a, auto b) { return times_[a] < times_[b]; });
+  double all = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sums_[i + 1] = all += values[order_[i]];
+    cuttable_[i] = i > 0 && times_[order_[i]] > times_[order_[i - 1]];
+  }
   constexpr double kNearBest = 0.125;  // segments that gain this share of the most are cut together
   std::vector<Cut> best{best_cut(0, edges_.back())};
   while (cuts() <= most) {
@@ -38,7 +44,8 @@ Segments::Segments(std::vector<double> sums, std::vector<bool> cuttable, std::si
   }
 }
 
-std::pair<Edges, Edges> Segments::merge(std::size_t count, std::size_t with_spares) {
+std::pair<Series, std::vector<std::int64_t>> Segments::merge(std::size_t count,
+                                                             std::size_t with_spares) {
   keep_strongest(with_spares);
   const Edges more = edges_;
   keep_strongest(count);
@@ -50,9 +57,16 @@ std::pair<Edges, Edges> Segments::merge(std::size_t count, std::size_t with_spar
       if (const Cut cut = best_cut(edges_[i - 1], edges_[i + 1]); cut.gain > 0) edges_[i] = cut.row;
     }
   }
-  std::set_union(edges_.begin(), edges_.end(), spare.begin(), spare.end(),
+  std::set_union(edges_.begin() + 1, edges_.end() - 1, spare.begin(), spare.end(),
                  std::back_inserter(finer));
-  return {edges_, finer};
+  for (std::int64_t& edge : finer) edge = times_[order_[edge]];
+  const Series fit(order_.size());
+  for (std::size_t i = 0; i <= cuts(); ++i) {
+    const std::int64_t first = edges_[i], end = edges_[i + 1];
+    const double level = (sums_[end] - sums_[first]) / static_cast<double>(end - first);
+    for (std::int64_t place = first; place < end; ++place) fit.room()[order_[place]] = level;
+  }
+  return {fit, finer};
 }
 
 double Segments::gain(std::int64_t first, std::int64_t cut, std::int64_t end) const {
@@ -63,10 +77,14 @@ double Segments::gain(std::int64_t first, std::int64_t cut, std::int64_t end) co
 
 Segments::Cut Segments::best_cut(std::int64_t first, std::int64_t end) const {
   Cut best{first, 0};
-  for (std::int64_t row = first + least_; row + least_ <= end; ++row) {
-    if (const double one = gain(first, row, end); one >= best.gain && cuttable_[row]) {
-      best = {row, one};
-    }
+  const auto length = static_cast<double>(end - first);
+  const double start = sums_[first], all = sums_[end] - start;
+  auto before = static_cast<double>(least_);
+  for (std::int64_t row = first + least_; row + least_ <= end; ++row, ++before) {
+    // `gain`, but with no division unless this is the best so far.
+    const double top = squared((sums_[row] - start) * length - all * before);
+    if (top >= best.gain * length * before * (length - before) && cuttable_[row])
+      best = {row, gain(first, row, end)};
   }
   return best;
 }

@@ -1,28 +1,26 @@
 // Segmentations of a series into ever fewer levels.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-#include <vector>
+#include "model/series.hpp"
 
 namespace causent::detail {
 
-using Edges = std::vector<std::int64_t>;  ///< from 0 to the number of rows
+using Edges = std::vector<std::int64_t>;  ///< from 0 to the number of rows, in the order of time
 
 /// Cuts too finely, and then merges: a short stretch shows only between two cuts.
 class Segments {
  public:
-  /// `sums` are the running sums from 0, one more than the rows. A level has `least` rows or more,
-  /// and begins where `cuttable`. There are then over `most` cuts, if so many explain anything.
-  Segments(std::vector<double> sums, std::vector<bool> cuttable, std::size_t least,
-           std::size_t most);
+  /// A level has `least` rows or more, and all rows of any time that it has. There are over `most`
+  /// cuts, if so many explain anything.
+  Segments(const Series& values, Times times, std::size_t least, std::size_t most);
 
   std::size_t cuts() const { return edges_.size() - 2; }
+  /// The places where a cut may lie.
+  std::size_t choices() const { return std::count(cuttable_.begin(), cuttable_.end(), true); }
 
-  /// Merges down to `count` cuts. Returns their edges, and the same with those among the best
+  /// Merges down to `count` cuts. Returns their fit; and their times, with those among the best
   /// `with_spares` that were dropped.
-  std::pair<Edges, Edges> merge(std::size_t count, std::size_t with_spares);
+  std::pair<Series, std::vector<std::int64_t>> merge(std::size_t count, std::size_t with_spares);
 
  private:
   struct Cut {
@@ -33,8 +31,10 @@ class Segments {
   Cut best_cut(std::int64_t first, std::int64_t end) const;
   void keep_strongest(std::size_t count);
 
-  std::vector<double> sums_;
-  std::vector<bool> cuttable_;
+  Times times_;
+  std::vector<std::uint32_t> order_;  ///< of the rows
+  std::vector<double> sums_;          ///< running, from 0
+  std::vector<char> cuttable_;
   std::int64_t least_;
   Edges edges_;
 };

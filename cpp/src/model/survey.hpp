@@ -1,17 +1,33 @@
-// A quick look at many sources, at several lags.
+// A quick look at all sources and lags at once, which says where the full test is worth its time.
+//
+// Nothing is taken out of the features here but for the line, and the variances are the classical.
 #pragma once
 
-#include <cstdint>
-
-#include "model/table.hpp"
+#include "model/scorer.hpp"
 
 namespace causent::detail {
 
-/// Writes out[source][response, lag]: the sum of each source times each response `lag` later, over
-/// the root of that response's energy. A response is given at `rows`, and counts only where its
-/// `depth`, the reach of its past, holds the lag. The sums are in single precision.
-void lagged_scores(Table<const float> sources, Table<const double> responses,
-                   const std::int64_t* rows, const std::int64_t* depth,
-                   const std::vector<std::int64_t>& lags, double ridge, Table<double> out);
+/// A source's lags that are worth a test, by their places: one with its neighbours, or a window.
+struct Proposal {
+  double nats;
+  std::size_t source, first, end;
+};
+
+/// Some sources against one fit. `weights` and `free` are [source][lag]: each lag's share
+/// of alpha, and whether it is to be looked at.
+struct Survey {
+  /// Returns a quick log p-value for each source: at most `level`, if it needs the full test.
+  std::vector<double> screen(double level) const;
+
+  /// Returns the best few. A column's innovation stands out even beside its other lags. With
+  /// `coarse`, only a plain link in the mean shows.
+  std::vector<Proposal> propose(bool coarse, std::size_t count) const;
+
+  const Scorer& scorer;
+  std::vector<Sources> sources;  ///< the columns of each
+  std::vector<std::int64_t> lags;
+  Table<const double> weights;
+  Table<const bool> free;
+};
 
 }  // namespace causent::detail

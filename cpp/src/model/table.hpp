@@ -1,13 +1,7 @@
-// The model's tables, which hold one series in each row.
+// Tables in one piece of memory, and the matrix products of series.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <memory>
-#include <type_traits>
-#include <vector>
-
-#include "kernels/kernels.hpp"
+#include "model/series.hpp"
 
 namespace causent::detail {
 
@@ -22,49 +16,67 @@ struct Table {
   Table part(std::size_t first, std::size_t count) const {
     return {(*this)[first], count, cols, step};
   }
-  template <class As = const T>
-  Starts<As> starts() const {
-    Starts<As> all(rows);
+  Starts<const T> starts() const {
+    Starts<const T> all(rows);
     for (std::size_t i = 0; i < rows; ++i) all[i] = (*this)[i];
     return all;
   }
 };
 
-/// A table that owns its numbers, which are not initialised.
-struct Scratch : Table<double> {
-  Scratch(std::size_t count, std::size_t length)
-      : Table<double>{new double[count * length], count, length}, owner(data) {}
-  std::unique_ptr<double[]> owner;
+/// A table that owns its numbers, which start at 0.
+template <class T>
+struct Owned : Table<T> {
+  Owned(std::size_t count, std::size_t length)
+      : Table<T>{new T[count * length](), count, length}, owner(this->data) {}
+  std::unique_ptr<T[]> owner;
 };
+using Grid = Owned<double>;
 
-/// Returns a[i] . b[j], row after row.
-inline std::vector<double> products(const Starts<const double>& a, const Starts<const double>& b,
-                                    std::size_t length) {
-  std::vector<double> sums(a.size() * b.size());
-  const bool symmetric = &a == &b;
-  kernels().tables.add_products({a, b, length, symmetric, sums.data()});
-  for (std::size_t i = 0; symmetric && i < a.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) sums[j * a.size() + i] = sums[i * a.size() + j];
+inline Starts<const double> starts(const Sheet& sheet) {
+  Starts<const double> all(sheet.size());
+  for (std::size_t i = 0; i < sheet.size(); ++i) all[i] = sheet[i].begin();
+  return all;
+}
+
+/// Copies a square table's lower triangle to its upper one.
+inline void mirror(Table<double> square) {
+  for (std::size_t i = 0; i < square.rows; ++i) {
+    for (std::size_t j = 0; j < i; ++j) square[j][i] = square[i][j];
   }
+}
+
+/// Returns a[i] . b[j].
+inline Grid products(const Starts<const double>& a, const Starts<const double>& b,
+                     std::size_t length) {
+  Grid sums(a.size(), b.size());
+  kernels().tables.add_products({a, b, length, &a == &b, sums.data});
+  if (&a == &b) mirror(sums);
   return sums;
 }
 
-/// Adds term(0), term(1), ... in several sums side by side, which a compiler may not do unasked.
-template <class Term>
-double total(std::size_t size, Term term) {
-  constexpr std::size_t kSums = 8;
-  double sums[kSums] = {}, sum = 0;
-  std::size_t t = 0;
-  for (; t + kSums <= size; t += kSums) {
-    for (std::size_t k = 0; k < kSums; ++k) sums[k] += term(t + k);
-  }
-  for (; t < size; ++t) sum += term(t);
-  for (const double part : sums) sum += part;
-  return sum;
+inline Grid products(const Sheet& a, const Sheet& b) {
+  const Starts<const double> first = starts(a);
+  const std::size_t length = a.empty() ? 0 : a[0].size();
+  return &a == &b ? products(first, first, length) : products(first, starts(b), length);
 }
 
 inline double dot(const double* a, const double* b, std::size_t size) {
   return total(size, [=](std::size_t t) { return a[t] * b[t]; });
+}
+
+/// Writes out[i] = base[i] + the sum of slopes[i][j] basis[j]. See `BlendJob`.
+inline void blend(const Sheet& base, const Sheet& basis, const double* slopes, const Sheet& out) {
+  Starts<double> places(out.size());
+  for (std::size_t i = 0; i < out.size(); ++i) places[i] = out[i].room();
+  const std::size_t length = out.empty() ? 0 : out[0].size();
+  kernels().tables.blend({starts(base), starts(basis), slopes, length, places});
+}
+
+inline Sheet spares(const Sheet& sheet) {
+  Sheet out;
+  out.reserve(sheet.size());
+  for (const Series& series : sheet) out.push_back(series.spare());
+  return out;
 }
 
 }  // namespace causent::detail

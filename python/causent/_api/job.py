@@ -120,7 +120,7 @@ class Job:
         if not (series := [self.recording[column] for column in self.variables]):
             return
         spread(
-            lambda one, _: one.features_for(self.linear),
+            lambda one, _: one.native(self.linear),
             series,
             len(series),
             threads,
@@ -129,8 +129,6 @@ class Job:
         with serial_blas():
             for name in _DERIVED:
                 getattr(self, name)
-            if self.threshold is None or self.factors.columns:
-                self.recording.bank(self.linear)
 
     def only(self, rows: Array) -> Job:
         """Return a job that only finds the links, at some rows. The series' models are shared."""

@@ -13,8 +13,8 @@ from .._model.link import LinkFit
 from .._model.tuning import CLIP, PREDICTED, ROUNDING
 from .._resampling.units import Measured
 from .._support.arrays import Array
-from .features import PARTNERS
 from .kind import CURVES
+from .scoring import PARTNERS
 from .statistic import joined
 
 

@@ -1,20 +1,20 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from .._core import Source
 from .._model.fit import Fit, at
 from .._model.tuning import KEPT_ROWS, PREDICTED, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Candidate, LaggedVariable, Variables, columns_of
-from .features import PARTNERS
 from .lag_prior import LagPrior
-from .scoring import Conditions, Scorer
+from .scoring import PARTNERS, Conditions, Scorer
 from .statistic import log_chi_square
-from .survey import Survey
 
 _SHORTLIST = 4  # sources tested first; half as many proposals of long lags are tested
 _FAINT = 0.15  # of the best normal score; on a thousand rows, less would not pass anyway
@@ -43,7 +43,7 @@ class SearchScorer(Scorer):
     def _quick(self, variables: Variables) -> Array:
         """Return a quick score for each variable, with nothing taken out of its features."""
         fit, best = self.fit, np.zeros(len(variables))
-        responses = self._responses.weigh(self._responses.values).T
+        responses = self._responses.weighed.T
         for i, variable in enumerate(variables):
             for column in variable.columns:
                 table = fit.recording[column].features_for(fit.linear)
@@ -54,18 +54,15 @@ class SearchScorer(Scorer):
     def screen(self, sources: Variables, lags: Sequence[int], free: Array, level: float) -> Array:
         if self._idle or level >= 0:
             return super().screen(sources, lags, free, level)
-        log_p, doubtful = self._survey(sources).log_p(lags, free)
-        covered = np.minimum(np.sum(self._prior.table(sources, lags) * free, axis=1), 1)
-        allowed = self._allowed(log_p, covered)
-        # The level is for the lags that were looked at, so that long ones cost the short no power.
-        likely = doubtful | (self._allowed(log_p, 1.0) <= level)
-        return np.where(likely, np.minimum(allowed, level), allowed)
+        weights = self._prior.table(sources, lags)
+        return self._native.screen(self._columns(sources), lags, weights, free, level)
 
     def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
         return [] if self._is_full else [candidates[:_SHORTLIST], candidates[_SHORTLIST:]]
 
-    def _survey(self, sources: Variables) -> Survey:
-        return Survey(self.fit, self._responses, self._multipliers, self._prior, sources)
+    def _columns(self, sources: Variables) -> list[list[Source]]:
+        recording, linear = self.fit.recording, self.fit.linear
+        return [[recording[column].native(linear) for column in one.columns] for one in sources]
 
     def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
@@ -79,7 +76,7 @@ class SearchScorer(Scorer):
             at(fit.recording[c].features_for(fit.linear)[0], fit.rows, lag)
             for c, lag in columns_of(free)
         ]
-        table, y = self._responses.left(np.array(lines)), self._responses.values[0]
+        table, y = self._responses.left(lines), self._responses.values[0]
         inverse = np.linalg.inv(table @ table.T + PREDICTED * len(y) * np.eye(len(table)))
         slopes = inverse @ (sums := table @ y)
         variance = max(y @ y - slopes @ sums, PREDICTED * len(y)) / (fit.freedom - len(table))
@@ -104,8 +101,14 @@ class SearchScorer(Scorer):
     ) -> Sequence[Candidate]:
         if self._idle or self._is_full:
             return ()
-        found = self._survey(sources).proposals(lags, free, _SHORTLIST // 2, least is not None)
-        return [candidate for score, candidate in found if least is None or score >= least]
+        weights, found = self._prior.table(sources, lags), []
+        for nats, i, first, end in self._native.propose(
+            self._columns(sources), lags, weights, free, least is not None, _SHORTLIST // 2
+        ):
+            chosen = itertools.compress(lags[first:end], free[i, first:end])
+            if (least is None or nats >= least) and (some := tuple(map(sources[i].at, chosen))):
+                found.append(some)
+        return found
 
     def pair(self, variables: Variables, alpha: float) -> Variables:
         log_p, pair = self.best_product(variables)
@@ -123,7 +126,8 @@ class SearchScorer(Scorer):
         if mine is None or theirs is None or len(theirs.rows) < KEPT_ROWS * len(mine.rows):
             return None
         base, one, other = (
-            np.log(fit.variances + PREDICTED).sum() for fit in (self.fit, mine, theirs)
+            sum(math.log(variance + PREDICTED) for variance in fit.native.variances)
+            for fit in (self.fit, mine, theirs)
         )
         # A later variable that adds next to nothing to an earlier one is only its copy.
         earlier = TIE * (base - one) * np.sign(best.lag - candidate[0].lag)

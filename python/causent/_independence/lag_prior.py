@@ -41,12 +41,10 @@ class LagPrior:
         if counts is not None and (total := counts.sum()):
             share = min(total / (total + PLAIN_LINKS), 1 - UNFORESEEN)
             learnt[: len(searched)] += share * (counts / total - plain[: len(searched)])
-        self._own, self._weights = own, (learnt, plain)
+        self._own, self._weights = own, (learnt.tolist(), plain.tolist())
 
-    def of(self, variables: Variables) -> Array:
-        return np.array(
-            [self._weights[v.name == self._own][self._places[v.lag]] for v in variables]
-        )
+    def of(self, variables: Variables) -> list[float]:
+        return [self._weights[v.name == self._own][self._places[v.lag]] for v in variables]
 
     def table(self, sources: Variables, lags: Sequence[int]) -> Array:
         """Return the weights as `[source, lag]`."""

@@ -23,7 +23,6 @@ from .._support.memory import BATCH
 from .base import TOO_FEW_ROWS, Conditioned, Evidence, LaggedVariable, Test, Variables, columns_of
 from .hints import SearchScorer
 from .lag_prior import LagPrior
-from .responses import Responses
 from .scoring import Conditions, Scorer
 
 _KEPT = 4 * BATCH  # numbers in the fits that are kept for another use
@@ -63,9 +62,7 @@ class ResidualTest(Test):
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        return self._scorer(
-            Conditions(fit, fit.derived(Responses, own), own, curved), target, given
-        )
+        return self._scorer(Conditions(fit, own, curved), target, given)
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
         return Scorer(conditions, self._prior)
@@ -96,7 +93,7 @@ class ResidualTest(Test):
             if len(held) < self._least_rows(len(curved), len(straight)):
                 return None
             while (
-                sum(one.projection.axes.size for one in self._fits.values()) > _KEPT
+                sum(one.projection.size * len(one.rows) for one in self._fits.values()) > _KEPT
                 and len(self._fits) > 1
             ):
                 del self._fits[next(iter(self._fits))]
@@ -135,7 +132,7 @@ class NetworkTest(ResidualTest):
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             hidden = lagged(factors.columns, *range(1, lags + 1))
-            share = hidden_share(without, hidden, factors.sharing)
+            share = hidden_share(without, hidden, factors)
             if share:
                 self._hidden = hidden
                 share = min(share, factors.memory)

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._model.fit import Fit
+from .._model.fit import Fit, responses_of
 from .._model.series import Series
 from .._model.tuning import FEATURES, PREDICTED, TESTS
 from .._support.arrays import Array, scattered
 from .._support.memory import batches, require_memory
-from .responses import Responses
 from .statistic import joined, log_chi_square
 
-_STRAIGHT = TESTS[0][2]  # the weight of two residuals' plain correlation
+_STRAIGHT = TESTS[0][-1]  # the weight of two residuals' plain correlation
 
 
 class Shocks(NamedTuple):
@@ -28,10 +27,10 @@ class Shocks(NamedTuple):
 def shocks_of(fit: Fit | None) -> Shocks | None:
     if fit is None:
         return None
-    responses = fit.derived(Responses, False)
+    responses = fit.derived(responses_of, False)
     values = scattered(responses.values, fit.rows, fit.recording.timeline.length)
     series = [] if fit.linear else [one for one, _ in fit.target]
-    return Shocks(series, values.astype("f4"), responses.floors, responses.means)
+    return Shocks(series, values.astype("f4"), np.array(responses.floors), responses.means)
 
 
 def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """Autoregressions of every order at once, on the rows whose pasts exist."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +7,14 @@ import numpy as np
 from .. import _core
 from .._support.arrays import Array
 from .._support.memory import require_memory
-from .tuning import CALM_SCALES, KEPT_ROWS, ROUNDING, ROWS_A_COLUMN
+from .tuning import KEPT_ROWS, ROWS_A_COLUMN
 
 
 class Fitted(NamedTuple):
-    """An autoregression's slopes, filter and innovations' variance, and its sum's error."""
+    """An autoregression's slopes and innovations, and the standard error of the slopes' sum."""
 
     slopes: Array
-    taps: Array
-    variance: float
+    innovations: Array
     error: float
 
 
@@ -40,38 +38,13 @@ class Autoregressions:
         least = KEPT_ROWS * len(rows) * np.where(held | (np.arange(most + 1) <= 2), 0.5, 1)
         self.most = int(np.logical_and.accumulate(kept >= least).sum()) - 1
         self.rows = rows[deep := reach >= self.most]
-        lagged = _core.Lagged(self.rows, starts[deep], present, self.most)
-        self._table, self.covariances = lagged.table, lagged.covariances
-        self.filtered = lagged.filtered
+        self.native = _core.Lagged(self.rows, starts[deep], present, self.most)
 
     def table(self, values: Array) -> Array:
-        """Return a series' centred lags and then the present, one in each row.
-
-        `covariances` are those of such tables, and `filtered` multiplies each by its filter.
-        """
-        table = self._table(values)
+        """Return a series' centred lags and then the present, one in each row."""
+        table = self.native.table(values)
         return np.asarray(table - table.mean(axis=1, keepdims=True))
 
-    def filters(self, covariances: Array, cost: float) -> tuple[Array, Array]:
-        """Return the orders that describe best, at `cost` nats a lag, and their filters."""
-        return _core.best_filters(covariances, len(self.rows), cost, ROUNDING)
-
-    def fitted(self, covariance: Array, order: int) -> Fitted:
-        inverse = np.linalg.inv(covariance[:order, :order] + ROUNDING * np.eye(order))
-        slopes, taps = inverse @ covariance[:order, -1], np.zeros((1, self.most + 1))
-        taps[0, :order], taps[0, -1] = -slopes, 1
-        variance = max(float(taps[0] @ covariance @ taps[0]), 0)
-        return Fitted(
-            slopes,
-            taps,
-            variance,
-            math.sqrt(variance * abs(inverse.sum()) / max(len(self.rows), 1)),
-        )
-
-
-def recent_means(values: Array) -> Array:
-    """Return fading means of the earlier rows, at each of the scales."""
-    mean, rates = values.sum() / len(values), 1 / np.array(CALM_SCALES)[:, None]
-    inputs = np.zeros((len(rates), len(values)))
-    np.multiply(rates, values[:-1] - mean, out=inputs[:, 1:])
-    return np.asarray(mean + _core.recursions(inputs, 1 - rates))
+    def fit(self, values: Array, cost: float) -> Fitted:
+        """Return the order that describes a series best, at `cost` nats a lag."""
+        return Fitted(*self.native.fit(values, cost))

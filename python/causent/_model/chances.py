@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from .._core import Noise
 from .._support.arrays import Array, unit
 from .fit import Fit, at
-from .noise import Noise
 from .scale import shares
 from .series import Series
 
@@ -50,9 +50,10 @@ def _tilted(fit: Fit, noise: Noise, flags: Array, series: Series, lag: int) -> t
     The family holds Poisson's and the binomial law. The count of its numbers follows.
     """
     count, values = flags.shape[1], at(series.values, fit.rows, lag)
-    mean = values - noise.projection.left(noise.weigh(values[None]))[0] / noise.weigh(1.0)
+    row_weights = noise.weights if noise.numbers else np.ones(count)
+    mean = values - noise.projection.left([values * row_weights])[0] / row_weights
     waves = np.cos(np.pi * np.arange(1, 3)[:, None] * shares(mean.round(9)))
-    spread = [] if noise.weights is None else [np.log(noise.weights)]
+    spread = [np.log(row_weights)] if noise.numbers else []
     told = np.nan_to_num(unit(np.array([mean.round(9), *spread, *waves]).T).T)
     levels = flags @ np.array([at(series.unscaled, fit.rows, lag), values**2]).T
     powers = levels.T / flags.sum(axis=1)

@@ -1,6 +1,5 @@
 """Hidden drivers: what the innovations of several series share."""
 
-import copy
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,11 +8,10 @@ import numpy as np
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
-from .._support.arrays import unit
+from .._support.arrays import Array, unit
 from .._support.memory import require_memory
-from .bank import INNOVATION
 from .fit import Fit, at
-from .projection import Projection
+from .projection import beside
 from .recording import Recording
 from .tuning import CLIP, LEAST_SHARING, MARGIN, PREDICTED, ROWS_A_COLUMN
 
@@ -26,6 +24,7 @@ class Factors(NamedTuple):
     columns: list[Column]
     memory: float
     sharing: Sequence[Column] = ()  # the series that they are estimated from
+    news: Array = np.empty((0, 0))  # their innovations
 
 
 def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> Factors:
@@ -38,9 +37,9 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
     require_memory("the innovations and the lags of all series", length, count, 3 + 3 * lags)
     own = np.nan_to_num(unit(np.array([s.innovations for s in series]).T).T)
     # Links make innovations alike too, so the components are of what all pasts leave.
-    projection, levels = Projection(length), np.array([s.anomaly for s in series])
+    projection, levels = beside(length, []), np.array([s.anomaly for s in series])
     for lag in range(1, lags + 1):
-        projection.extend(np.roll(levels, lag, axis=1))
+        projection = projection.extended(np.roll(levels, lag, axis=1))
     table = np.nan_to_num(unit(projection.left(own).T).T).clip(-CLIP, CLIP)
     energies, axes = np.linalg.eigh(table @ table.T / length)
     edge, found = (1 + (math.sqrt(count) + math.sqrt(2 * MARGIN)) / math.sqrt(length)) ** 2, []
@@ -55,34 +54,37 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
     left = np.sum(projection.left(np.array(found)) ** 2) / (length - projection.rank)
     memory = max(1 - float(left / np.var(found, axis=1).sum()), 0)
     factors = [Column("a factor", one, (one.min(), one.max())) for one in found]
-    return Factors(factors, memory, [one.column for one in series])
+    return Factors(factors, memory, [one.column for one in series], own.astype("f4"))
 
 
-def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], sources: Sequence[Column]) -> float:
+def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], factors: Factors) -> float:
     """Return the share of a fit's residual that the hidden drivers' past explains, or else 0.
 
     An estimate of a driver is a blend of sources, so it also tells of a target that just one of
     them drives. Then that source tells more, and leaves the blend next to nothing.
     """
-    rows, residual = fit.rows, fit.residuals[:1]
+    rows, residual, (variance, *_) = fit.rows, fit.native.residual, fit.native.variances
 
     def left(terms: Sequence[LaggedColumn]) -> float:
-        projection = copy.copy(fit.projection)
-        projection.extend(np.array([at(fit.recording[c].anomaly, rows, lag) for c, lag in terms]))
-        return float(np.sum(projection.left(residual) ** 2) / max(len(rows) - projection.rank, 1))
+        projection = fit.projection.extended(
+            [at(fit.recording[c].anomaly, rows, k) for c, k in terms]
+        )
+        return float(np.sum(projection.left([residual]) ** 2) / max(len(rows) - projection.rank, 1))
 
     def gain(before: float, after: float) -> float:
         return len(rows) * math.log((before + PREDICTED) / (after + PREDICTED))
 
     chance, blend = 2 * math.sqrt(2 * len(hidden)), left(hidden)
-    if gain(fit.variances[0], blend) < chance:
+    if gain(variance, blend) < chance:
         return 0.0
-    bank, reach = fit.recording.bank(fit.linear), range(1, max(lag for _, lag in hidden))
-    news, single = bank.table[INNOVATION], residual[0].astype(np.float32)
-    sums = np.array([at(news, rows, lag) @ single for lag in reach])[:, bank.places(sources)]
+    reach, single = range(1, max(lag for _, lag in hidden)), residual.astype(np.float32)
+    sums, sources = (
+        np.array([at(factors.news, rows, lag) @ single for lag in reach]),
+        factors.sharing,
+    )
     lag, place = divmod(int(np.abs(sums).argmax()), len(sources))
     best = LaggedColumn(sources[place], reach[lag])
     alone = left([best])
     if gain(blend, alone) > 2 * MARGIN and gain(alone, left([best, *hidden])) < chance:
         return 0.0
-    return float(1 - blend / (fit.variances[0] + PREDICTED))
+    return float(1 - blend / (variance + PREDICTED))

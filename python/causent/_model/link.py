@@ -1,18 +1,18 @@
 """One link in its target's model: how much it tells, and its slope in the data's units."""
 
-import copy
 import math
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
+from .._core import Projection
 from .._data.embedding import LaggedColumn
 from .._resampling.units import Measured, units_of
 from .._support.arrays import Array
 from .entropy import information
 from .fit import Fit, at
-from .projection import Projection
+from .projection import beside
 from .series import Series
 from .time_families import means
 from .tuning import PREDICTED, ROWS_A_LEVEL
@@ -74,9 +74,7 @@ class LinkFit:
         timed = [*self.source, *rescaled, *fit.target[: fit.condensed]]
         table = [at(series.unscaled, rows, lag) for series, lag in rescaled]
         table += [at(self._time_part(s), rows, lag) for s, lag in timed if s.time_terms]
-        projection = copy.copy(fit.projection)
-        projection.extend(np.array(table))
-        return projection
+        return fit.projection.extended(table)
 
     def partners(self, count: int) -> Array:
         """Return the latest conditions as they were recorded, less their means on these rows."""
@@ -88,11 +86,11 @@ class LinkFit:
         """Return the slope of y on x beside the conditions, unless those leave nothing of x."""
         value, influence, weights = 0.0, np.zeros(len(x)), []
         for factor, projection in self._projections:
-            z, residual = projection.left(np.array([x, y]))
+            z, residual = projection.left([x, y])
             if not np.ptp(x) or z @ z <= PREDICTED * len(z) * x.var():
                 return None
             slope = z @ residual / (z @ z)
-            fitted = math.sqrt(len(z) / max(len(z) - len(projection.axes) - 1, 1))
+            fitted = math.sqrt(len(z) / max(len(z) - projection.size - 1, 1))
             value += factor * slope
             influence += factor * fitted * z * (residual - slope * z) / (z @ z)
             weights.append(z * z)
@@ -109,7 +107,12 @@ class LinkFit:
             first, last = np.searchsorted(trial, trial), np.searchsorted(trial, trial, "right")
             if np.median(last - first) >= ROWS_A_LEVEL:
                 halves = 2 * trial + (2 * np.arange(len(trial)) >= first + last)
-                return [(2, self.projection), (-1, self.projection.with_trials(halves))]
+                levels = [
+                    one._replace(groups=halves) if one.of_trials or one.weights is not None else one
+                    for one in self.without.levels
+                ]
+                axes = self.projection.axes * math.sqrt(len(trial))
+                return [(2, self.projection), (-1, beside(len(trial), axes, levels))]
         return [(1, self.projection)]
 
     def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:

@@ -8,7 +8,6 @@ import numpy as np
 from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array
-from .bank import Bank
 from .sampling import Sampling
 from .series import Series
 from .tuning import ROWS_A_COLUMN, SHORT_LAG
@@ -25,7 +24,7 @@ class Recording:
     ) -> None:
         self.timed = timed
         self.timeline, self._columns, self._span = timeline, dict.fromkeys(columns), span
-        self._series, self._banks = dict[Column, Series](), dict[bool, Bank]()
+        self._series: dict[Column, Series] = {}
         self._samplings: dict[bytes, Sampling] = {}
 
     def __getitem__(self, column: Column) -> Series:
@@ -45,11 +44,6 @@ class Recording:
         if (key := np.packbits(present).tobytes()) not in self._samplings:
             self._samplings[key] = Sampling(present, timeline)
         return self._samplings[key]
-
-    def bank(self, linear: bool) -> Bank:
-        if linear not in self._banks:
-            self._banks[linear] = Bank([self[column] for column in self._columns], linear)
-        return self._banks[linear]
 
     def derived(self, values: Array) -> Series:
         """Return the series of some values that were not recorded, and have no time axis."""

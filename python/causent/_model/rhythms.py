@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
+from .._core import NestedFits
 from .._support.arrays import Array
-from .time_families import Family, NestedFits, with_spares
+from .time_families import Family, with_spares
 from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
@@ -37,7 +38,7 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
             return
         turn = np.exp(1j * angles)
         # A small change of the phase adds the sine times that change.
-        basis = np.vstack([turn.real, turn.imag * powers[: degree + 1]])
+        basis = [turn.real, *(turn.imag * powers[: degree + 1])]
         terms = _terms(turn, powers[: with_spares(degree) + 1])
         (fit,) = NestedFits(basis).of(values, [len(basis)])
         naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle

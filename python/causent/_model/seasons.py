@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
+from .. import _core
 from .._support.arrays import Array
 from .projection import Levels
-from .time_families import Family, NestedFits
+from .time_families import Family
 from .tuning import MARGIN, MOST_HARMONICS, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _OVERSAMPLING = 8  # of the periodogram, so that a line's peak is found to a parabola's accuracy
@@ -25,26 +26,26 @@ def of_seasons(values: Array, whitened: Array, time: Array) -> Iterator[Family]:
     for frequency in lines[: 1 + (abs(lines[0] - lines[1]) > 0.5 / span)]:
         yield from _of_harmonics(values, time, frequency, math.log(span))
         for period in _whole_periods(values, time, frequency, span):
-            yield from _of_profiles(values, time % period, period, round(period * frequency))
+            yield from _of_profiles(values, time, period, round(period * frequency))
 
 
 def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -> Iterator[Family]:
     """With a fixed amplitude, and with one that grows. The terms hold twice the harmonics."""
     most = int(min(MOST_HARMONICS, 0.5 / frequency, len(values) / 2 / ROWS_A_COLUMN)) or 1
-    waves = _waves(frequency * time, most)
     name = f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows"
     growth = (time - time.mean()) / time.std()
-    growing = np.hstack([waves, waves * growth]).reshape(-1, len(time))[: 2 * MOST_HARMONICS]
+    waves = _core.waves(time, frequency, most, None)
+    growing = _core.waves(time, frequency, min(most, MOST_HARMONICS // 2) or 1, growth)
     for basis, width in (waves, 2), (growing, 4):
         counts = sorted({min(width << i, len(basis)) for i in range(MOST_HARMONICS.bit_length())})
-        for count, fit in zip(counts, NestedFits(basis).of(values, counts), strict=True):
+        for count, fit in zip(counts, _core.NestedFits(basis).of(values, counts), strict=True):
             yield Family(name, fit, count, naming, basis[: 2 * count], True)
 
 
-def _of_profiles(values: Array, phase: Array, period: int, line: int) -> Iterator[Family]:
+def _of_profiles(values: Array, time: Array, period: int, line: int) -> Iterator[Family]:
     """A level for each phase. A smooth profile is cheaper, and gives the same terms."""
-    profile = np.bincount(phase, values, period) / np.maximum(np.bincount(phase, None, period), 1)
-    spectrum, naming = np.fft.rfft(profile), math.log(period) + MARGIN
+    (sums, counts), phase = _core.profile(values, time, period), time % period
+    spectrum, naming = np.fft.rfft(sums / np.maximum(counts, 1)), math.log(period) + MARGIN
     for count in {min(harmonics, period // 2) for harmonics in (line, 3 * line, 9 * line, period)}:
         fit = np.fft.irfft(spectrum[: count + 1], period)[phase]
         numbers = min(2 * count, period - 1)
@@ -55,17 +56,17 @@ def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> s
     """Return the shortest whole period that has this line, and the one that explains most."""
 
     def explained(period: int) -> float:
-        phase = time % period
-        energy = np.bincount(phase, values) ** 2 / np.maximum(np.bincount(phase), 1)
-        return float(energy.sum() - 2 * period * noise)
+        sums, counts = _core.profile(values, time, period)
+        return float(sums @ (sums / np.maximum(counts, 1)) - 2 * period * noise)
 
     noise, found = values.var(), []
-    harmonics = np.arange(1, MOST_HARMONICS + 1)[:, None]
-    near = np.arange(-_NEAR, _NEAR + 1) + np.rint(harmonics / frequency).astype(int)
-    fits = (near >= 2) & (near <= len(values) / ROWS_A_LEVEL)
-    fits &= np.abs(harmonics / np.maximum(near, 1) - frequency) * span < 1 / 3  # cycles out of step
-    for i in np.flatnonzero(fits.any(axis=1)):
-        found.append(max((explained(period), period) for period in near[i, fits[i]].tolist()))
+    slack, longest = 1 / 3 / span, len(values) // ROWS_A_LEVEL  # a third of a cycle out of step
+    for harmonic in range(1, MOST_HARMONICS + 1):
+        nearest = round(harmonic / frequency)
+        first = max(nearest - _NEAR, math.floor(harmonic / (frequency + slack)) + 1, 2)
+        last = min(nearest + _NEAR, math.ceil(harmonic / (frequency - slack)) - 1, longest)
+        if first <= last:
+            found.append(max((explained(period), period) for period in range(first, last + 1)))
     return {found[0][1], max(found)[1]} if found else set()
 
 
@@ -87,8 +88,3 @@ def _strongest_line(values: Array, time: Array, span: int) -> float:
     inside = top > max(before, after)
     offset = (after - before) / (4 * top - 2 * before - 2 * after) if inside else 0
     return float(peak + offset) / size
-
-
-def _waves(cycles: Array, count: int) -> Array:
-    turns = np.cumprod(np.broadcast_to(np.exp(2j * np.pi * cycles), (count, len(cycles))), axis=0)
-    return np.stack([turns.real, turns.imag], axis=1).reshape(2 * count, -1)

@@ -11,7 +11,7 @@ from .._data.columns import Column
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
 from .._support.memory import require_memory
-from .autoregression import Autoregressions, Fitted, recent_means
+from .autoregression import Autoregressions, Fitted
 from .scale import rescaled, shares
 from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
@@ -45,6 +45,7 @@ class Series:
         self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
         values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
         self.values = self._filled(values)
+        self._natives: dict[tuple[bool, bool], _core.Source] = {}
 
     @property
     def levels(self) -> int:
@@ -66,7 +67,7 @@ class Series:
         """The values as they were recorded, at unit variance."""
         return self._filled(unit(self.column.values[self.rows].astype(float))[:, 0])
 
-    @property
+    @cached_property
     def discrete(self) -> bool:
         return self.column.labels or self.levels <= FEATURES
 
@@ -121,7 +122,7 @@ class Series:
         """Return a copy with another `_table`, and the same dynamics."""
         dynamics = {name: getattr(self, name) for name in ("_autoregression", "innovations")}
         other, table = copy.copy(self), self._filled(table)
-        vars(other).update(dynamics, anomaly=table[0], features=table[1:])
+        vars(other).update(dynamics, anomaly=table[0], features=table[1:], _natives={})
         for derived in "state", "fading_features":
             vars(other).pop(derived, None)
         return other
@@ -138,10 +139,11 @@ class Series:
 
     @cached_property
     def _autoregression(self) -> Fitted:
-        covariance = self.past.covariances(self.anomaly[None])[0]
-        covariance /= self.anomaly[self.rows].var() or 1
-        (order,), _ = self.past.filters(covariance[None], ORDER_COST)
-        return self.past.fitted(covariance, order)
+        return self.past.fit(self.anomaly / self._deviation, ORDER_COST)
+
+    @cached_property
+    def _deviation(self) -> float:
+        return float(self.anomaly[self.rows].std()) or 1
 
     @cached_property
     def order(self) -> int:
@@ -151,7 +153,7 @@ class Series:
     @cached_property
     def innovations(self) -> Array:
         """What its past leaves of each row; 0 where there is no past."""
-        left = self.past.filtered(self.anomaly[None], self._autoregression.taps)[0]
+        left = self._autoregression.innovations * self._deviation
         return scattered(left, self.past.rows, len(self.present))
 
     @cached_property
@@ -161,7 +163,7 @@ class Series:
         if self.discrete or len(rows) < ROWS_A_COLUMN**2:
             return None
         sizes = unit(np.sqrt(np.abs(self.innovations[rows])))[:, 0]
-        quick = sizes - recent_means(sizes).mean(axis=0)
+        quick = sizes - _core.recent_means(sizes).mean(axis=0)
         if not has_a_line(quick, self._timeline.elapsed[rows]):
             return None
         missing = scattered(np.ones(len(rows), bool), rows, len(self.present)) == 0
@@ -184,7 +186,7 @@ class Series:
             np.r_[self._autoregression.slopes[: past.most], 0],
             np.zeros(len(self.present)),
         )
-        state[past.rows - 1] = past.filtered(self.anomaly[None], taps[None])[0]
+        state[past.rows - 1] = past.native.filtered(self.anomaly, taps)
         return state / (state.std() or 1)
 
     @cached_property
@@ -215,11 +217,29 @@ class Series:
         """Its curves, less its time terms."""
         return self._without_time(self.curves)
 
-    def features_for(self, linear: bool, fading: bool = False) -> Array:
+    def features_for(self, linear: bool) -> Array:
         """Return its features. A linear test needs only the first, unless they are flags."""
-        if linear and not self.column.labels:
-            return self.fading_features[:1] if fading else self.anomaly[None]
-        return self.fading_features if fading else self.features
+        return self.anomaly[None] if linear and not self.column.labels else self.features
+
+    def native(self, linear: bool, fading: bool = False) -> _core.Source:
+        """Return its tables for the core. With `fading`, its state is its level."""
+        if (linear, fading) not in self._natives:
+            features, labels = self.features_for(linear), self.column.labels
+            curved = labels or not linear
+            self._natives[linear, fading] = _core.Source(
+                self.values,
+                self.anomaly,
+                self.innovations,
+                self.curves if curved else [],
+                self.fading_features[: len(features)] if fading else features,
+                self.shapes if curved else [],
+                None if linear else self.anomaly if fading else self.state,
+                self.column.missing,
+                labels,
+                self.discrete,
+                fading or bool(self.time_terms),
+            )
+        return self._natives[linear, fading]
 
     @cached_property
     def wanders(self) -> bool:
@@ -236,7 +256,7 @@ class Series:
         changes = np.diff(table, prepend=table[:, :1])
         changes[:, 1:] *= np.diff(self._timeline.times[self.rows]) == 1
         memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
-        return self._filled(_core.recursions(changes, np.array([[memory]])))
+        return self._filled(_core.fading_sums(changes, memory))
 
     @cached_property
     def shapes(self) -> Array:
@@ -247,11 +267,6 @@ class Series:
         angles = 2 * np.pi * ranks
         table = np.array([values.clip(-CLIP, CLIP), np.cos(angles), np.sin(angles)])
         return self._filled(_unit_rows(table))
-
-    @cached_property
-    def ascending(self) -> Array:
-        """Its rows, in the order of their values."""
-        return np.asarray(self.rows[np.argsort(self.values[self.rows], kind="stable")])
 
     def _time_terms(self, switches: Array) -> TimeTerms:
         return find_time_terms(self.values[self.rows], self._sampling, switches)

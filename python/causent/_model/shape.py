@@ -9,8 +9,7 @@ from .._resampling.units import Interval, Measured
 from .._support.arrays import Array
 from .fit import at
 from .link import LinkFit
-from .noise import log_linear
-from .projection import Projection
+from .projection import beside
 from .tuning import FEATURES, PREDICTED, ROUNDING, ROWS_A_LEVEL
 
 _POINTS = 25
@@ -39,16 +38,14 @@ def shape_of(link: LinkFit) -> list[Point]:
     reached = np.isclose(weights @ design.T, points.T, atol=1e-3).all(axis=1)
     slopes = inverse @ (design @ y)
     residual = link.projection.left(y[None])[0] - slopes @ design
-    residual *= np.sqrt(len(y) / max(len(y) - len(link.projection.axes) - len(basis), 1))
+    residual *= np.sqrt(len(y) / max(len(y) - link.projection.size - len(basis), 1))
     # What neither the source nor time explains gives the error of the level.
     rest = y - slopes @ basis - target.deviation * target.unscaled_time[rows]
     rest -= rest.mean()
 
-    variance = residual @ residual / len(y) * (1 - len(link.projection.axes) / len(y))
+    variance = residual @ residual / len(y) * (1 - link.projection.size / len(y))
     variance *= len(y) / max(link.without.freedom, 1)
-    splines = Projection(len(y))
-    splines.extend(basis)
-    fitted = log_linear(residual**2 / (np.mean(residual**2) or 1) + PREDICTED, splines)
+    fitted = beside(len(y), basis).log_linear(residual**2 / (np.mean(residual**2) or 1) + PREDICTED)
     order = np.argsort(x)
     spreads = np.sqrt(variance * np.exp(np.interp(grid, x[order], fitted[order])))
 

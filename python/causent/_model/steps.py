@@ -16,14 +16,13 @@ _MOST_STEPS = 100
 
 def of_steps(values: Array, time: Array) -> Iterator[Family]:
     """From the most steps to the fewest. The terms hold some spare ones."""
-    order = np.argsort(time, kind="stable")
-    sums, cuttable = np.r_[0, np.cumsum(values[order])], np.r_[False, np.diff(time[order]) > 0]
-    places, most = np.empty_like(order), min(len(values) // ROWS_A_COLUMN // 2, _MOST_STEPS)
-    places[order], choices = np.arange(len(order)), np.count_nonzero(cuttable)
-    segments = _core.Segments(sums, cuttable, ROWS_A_LEVEL, most)
+    most = min(len(values) // ROWS_A_COLUMN // 2, _MOST_STEPS)
+    segments = _core.Segments(values, time, ROWS_A_LEVEL, most)
+    choices = segments.choices
     for count in [*growing(min(most, segments.cuts))][::-1]:
-        edges, finer = segments.merge(count, with_spares(count))
-        lengths, totals = edges[1:] - edges[:-1], sums[edges]
-        fit = ((totals[1:] - totals[:-1]) / lengths).repeat(lengths)[places]
-        groups = np.arange(len(finer) - 1).repeat(finer[1:] - finer[:-1])[places]
-        yield Family("steps", fit, count, count * math.log(choices / count), [Levels(groups)])
+        fit, starts = segments.merge(count, with_spares(count))
+        yield Family("steps", fit, count, count * math.log(choices / count), _levels(time, starts))
+
+
+def _levels(time: Array, starts: list[int]) -> Iterator[Levels]:
+    yield Levels(np.searchsorted(starts, time, "right"))

@@ -1,12 +1,13 @@
 """Families of functions of time that may be in a series: trends, days and trials."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Array, orthonormal
+from .._core import NestedFits
+from .._support.arrays import Array
 from .projection import Levels
 from .tuning import (
     ROUNDING,
@@ -49,18 +50,6 @@ def growing(most: int) -> Iterator[int]:
     count = 0
     while count < most:
         yield (count := min(max(with_spares(count), count + 1), most))
-
-
-class NestedFits:
-    """Least-squares fits on the first so many rows of `basis`."""
-
-    def __init__(self, basis: Array) -> None:
-        self._axes, self._places = orthonormal(basis - basis.mean(axis=1, keepdims=True))
-
-    def of(self, values: Array, sizes: Sequence[int]) -> Array:
-        """Return a fit for each size."""
-        slopes = (self._axes @ values) * (self._places < np.array(sizes)[:, None])
-        return np.asarray(slopes @ self._axes)
 
 
 def of_groups(name: str, values: Array, groups: Array) -> Iterator[Family]:
@@ -125,7 +114,7 @@ class Trends:
         most = min(_MOST_CURVES, len(time) // ROWS_A_COLUMN, int(np.ptp(time)))
         self._counts, self._time = list(growing(most)), time
         if most:
-            self._fits = NestedFits(np.array(list(self._curves(most))))
+            self._fits = NestedFits(list(self._curves(most)))
 
     def of(self, values: Array, most: int = _MOST_CURVES) -> Iterator[Family]:
         counts = [count for count in self._counts if count <= most]

@@ -3,17 +3,18 @@
 Two series that share a trend, a season or a step look linked unless the test allows for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from .._core import Projection
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
 from .._support.memory import require_memory
 from . import time_families as families
 from .description import Description
-from .projection import Levels, Projection
+from .projection import Levels, beside
 from .rhythms import of_drifting_rhythms
 from .sampling import Sampling
 from .seasons import of_seasons
@@ -51,10 +52,10 @@ class TimeTerms:
     def of_trials(self) -> bool:
         return any(one.of_trials for one in self.levels)
 
-    def projection(self, rows: Array, *more: Levels) -> Projection:
-        projection = Projection(len(rows), [*(one.at(rows) for one in self.levels), *more])
-        projection.extend(np.array([curve[rows] for curve in self.curves]))
-        return projection
+    def projection(self, rows: Array, levels: Sequence[Levels] | None = None) -> Projection:
+        """Return that of its curves, and of its own levels or else of these."""
+        levels = [one.at(rows) for one in self.levels] if levels is None else levels
+        return beside(len(rows), [curve[rows] for curve in self.curves], levels)
 
     def add(self, term: Array | Levels, rows: Array, length: int) -> None:
         """Add a term that is given at `rows`. Levels replace those that they divide further."""
@@ -99,8 +100,7 @@ def find_time_terms(
         alone.names.append(families.TRIAL_LEVELS)
     season, saved, phased = np.zeros(len(rows)), 0.0, False
     for _ in range(_MOST_FAMILIES):
-        projection = terms.projection(rows)
-        projection.extend(switches[:, rows])
+        projection = terms.projection(rows).extended(switches[:, rows])
         residual = projection.left(values[None])[0]
         if residual.var() < PREDICTED or projection.rank > len(rows) / 2:
             break

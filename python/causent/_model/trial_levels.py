@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from .._support.arrays import Array
-from .projection import Levels, Projection
+from .projection import Levels, beside
 from .tuning import ROUNDING, ROWS_A_LEVEL
 
 
@@ -51,7 +51,7 @@ def echo(source: Array, target: Array, order: int, trial: Array) -> Array:
     kept = depth >= order
     if not kept.any():
         return np.zeros(count)
-    within = Projection(int(kept.sum()), [Levels(trial[kept])])
+    within = beside(int(kept.sum()), [], [Levels(trial[kept])])
     design, values = within.left(table[:, kept]), source[kept]
     memory = _slopes(design, values)[:order]
     # The levels take about this much from the memory (Nickell 1981).

@@ -4,6 +4,8 @@ tests/model/test_tuning.py has a case for each, which fails without it. Limits o
 beside the code that they limit.
 """
 
+from .. import _core
+
 # Arithmetic
 ROUNDING = 1e-9  # of a unit variance; Gram matrices resolve no less
 PREDICTED = 1e-6  # a series that keeps less of its variance has nothing left to explain
@@ -44,17 +46,18 @@ LEAST_SPREAD = 0.1  # of the usual: no row, and no peak of the noise, is trusted
 KNEE = 2  # robust deviations, where its tails are drawn in; normal noise keeps 99% of its power
 
 # The test
-# (features, of the residual's shape and not its mean, weight). Weak links are mostly straight.
+# (a source's first features or kinds of products, so many, of the residual's shape and not its
+# mean, weight). The kinds are its line times a parent, then its waves. Weak links are mostly lines.
 TESTS = (
-    ("line", False, 0.55),
-    ("square", False, 0.12),
-    ("coarse", False, 0.08),
-    ("fine", False, 0.06),
-    ("times a parent", False, 0.06),
-    ("products", False, 0.02),
-    ("line", True, 0.05),
-    ("coarse", True, 0.05),
-    ("products", True, 0.01),
+    ("features", 1, False, 0.55),
+    ("features", 2, False, 0.12),
+    ("features", 4, False, 0.08),
+    ("features", FEATURES, False, 0.06),
+    ("products", 1, False, 0.06),
+    ("products", 2, False, 0.02),
+    ("features", 1, True, 0.05),
+    ("features", 4, True, 0.05),
+    ("products", 2, True, 0.01),
 )
 WINDOWS = (0.6, 0.15, 0.25)  # weights of a source's single lags, its lags together, and their sum
 STATE = 0.3  # the weight of its state, which is all that shows of a slow source read with noise
@@ -77,3 +80,5 @@ OWN_SHARE = 0.25  # of a source's, for the target's own past, which is seldom in
 STRAIGHT_PRODUCT = 8  # how much likelier a factor of a product is straight, as by mass action
 TIE = 0.02  # of what a parent explains: fits closer than this differ only by their bases
 SLACK = 6  # the forward steps are so much looser, since a missing parent hides the others
+
+_core.tune(globals())

@@ -10,7 +10,7 @@ import numpy as np
 from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
 from .._independence.base import LaggedVariable, columns_of
-from .._independence.products import PAIRED
+from .._independence.scoring import PAIRED
 from .._model.tuning import ROWS_A_COLUMN
 from .._support.arrays import Array
 from .._support.checks import whole

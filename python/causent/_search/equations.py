@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from .._core import recent_means
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged
 from .._data.timeline import listed
 from .._independence.base import LaggedVariable, columns_of
-from .._model.autoregression import recent_means
 from .._model.fit import at
-from .._model.noise import log_linear
-from .._model.projection import Projection
+from .._model.projection import beside
 from .._model.recording import Recording
 from .._model.subsets import best_subset, negentropy
 from .._model.time_terms import TimeTerms
@@ -187,13 +186,11 @@ class Equations:
                 taken.add(offer)
         if not rows:
             return equation
-        projection = Projection(count)
-        projection.extend(table.values[rows])
         nats = equation.nats + len(taken) * self._cost + len(rows)
         return equation._replace(
             nats=nats,
             taken=equation.taken | taken,
-            log_spread=log_linear(sizes, projection),
+            log_spread=beside(count, table.values[rows]).log_linear(sizes),
             credit=SPREAD_CREDIT if taken <= equation.taken else 1,
         )
 
@@ -232,11 +229,11 @@ class Equations:
             if (shock := self._shock(k)) is not None and self._shock(i) is not None:
                 parts.append(((k, SHOCK), shock))
         require_memory("a variable's neighbours and their pasts", len(rows), len(parts), width, 2)
-        projection = terms.projection(rows)
-        projection.extend(np.array([at(recording[c].values, rows, lag) for c, lag in node.always]))
+        always = [at(recording[c].values, rows, lag) for c, lag in node.always]
+        projection = terms.projection(rows).extended(always)
         own = self._features(node.variable.columns[0], 0, 1)
         values = np.vstack([*(part for _, part in parts), own]) * self._weights
-        values = projection.weighted(self._weights, 0).left(values)
+        values = projection.weighted(self._weights).left(values)
         offers = [offer for offer, part in parts for _ in part]
         straight = np.array([k == 0 for _, part in parts for k in range(len(part))])
         return _Table(values, values @ values.T / len(rows), offers, straight)

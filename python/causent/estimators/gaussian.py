@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _core
 from .._core import Workers
 from .._data.columns import Column
 from .._support.arrays import Array
@@ -80,4 +79,6 @@ class Gaussian(Estimator):
 def _residuals(x: Array, z: Array) -> Array:
     axes, lengths, _ = np.linalg.svd(z - z.mean(axis=0), full_matrices=False)
     axes = axes[:, lengths > 1e-10 * lengths.max(initial=0)]
-    return _core.left(axes.T, (x - x.mean(axis=0)).T, True).T
+    left: Array = x - x.mean(axis=0)
+    left -= axes @ (axes.T @ left)
+    return left

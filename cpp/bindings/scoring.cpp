@@ -1,0 +1,136 @@
+#include "model/p_values.hpp"
+#include "model/survey.hpp"
+#include "tables.hpp"
+
+namespace causent::bindings {
+namespace {
+
+using namespace detail;
+using Self = Held<Scorer>;
+using Columns = std::vector<std::vector<std::shared_ptr<Source>>>;
+
+constexpr double kMostFreedom = 1e7;
+
+/// About how many numbers one term takes.
+std::size_t work_of(const Fit& fit) { return fit.rows.size() * (fit.linear ? 20 : 1000); }
+
+std::shared_ptr<Scorer> scorer_of(Held<Responses> responses, const Pairs& partners,
+                                  double allowance, std::size_t least) {
+  const Terms terms = terms_of(partners, held(responses).fit->rows.length, true);
+  require(responses->means > 0, "expected a response of the mean");
+  return std::make_shared<Scorer>(responses, terms, allowance, least);
+}
+
+py::tuple score(Self self, const Pairs& terms, const std::vector<double>& weights,
+                double state_width) {
+  const Fit& fit = held(self).fit;
+  require(!weights.empty() && !terms.empty() && terms.size() % weights.size() == 0,
+          "expected a weight for each lag");
+  const Candidate candidate{terms_of(terms, fit.rows.length, !self->factors.empty()), weights,
+                            state_width};
+  const Verdict found =
+      unlocked(work_of(fit) * terms.size(), [&] { return self->score(candidate); });
+  const py::object window = found.window.rows > 1 ? py::object(to_numpy(found.window)) : py::none();
+  return py::make_tuple(found.log_p, found.covered, found.best, window);
+}
+
+auto best_product(Self self, const Pairs& pairs, const std::vector<double>& weights,
+                  std::size_t given, bool many) {
+  const Terms terms = terms_of(pairs, held(self).fit.rows.length, true);
+  require(weights.size() == terms.size(), "expected a weight for each term");
+  return unlocked(work_of(self->fit),
+                  [&] { return self->best_product(terms, weights, given, many); });
+}
+
+/// Returns look(survey), run without the GIL.
+template <class Look>
+auto surveyed(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
+              Numbers weights, const Dense<bool>& free, Look look) {
+  Survey survey{held(self), {}, {lags.begin(), lags.end()}, table(weights), table(free)};
+  for (const auto& columns : sources) {
+    for (const auto& column : columns) of_length(held(column).values, self->fit.rows.length);
+    require(!columns.empty(), "expected a source's columns");
+    survey.sources.emplace_back(columns.begin(), columns.end());
+  }
+  require(!lags.empty() && survey.weights.rows == sources.size() &&
+              survey.weights.cols == lags.size() && survey.free.rows == sources.size() &&
+              survey.free.cols == lags.size(),
+          "expected a weight and a flag for each source and lag");
+  return unlocked(work_of(self->fit) * sources.size(), [&] { return look(survey); });
+}
+
+py::array screen(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
+                 Numbers weights, const Dense<bool>& free, double level) {
+  return to_numpy(surveyed(self, sources, lags, weights, free,
+                           [&](const Survey& survey) { return survey.screen(level); }));
+}
+
+auto propose(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
+             Numbers weights, const Dense<bool>& free, bool coarse, std::size_t count) {
+  std::vector<std::tuple<double, std::size_t, std::size_t, std::size_t>> found;
+  for (const Proposal& one :
+       surveyed(self, sources, lags, weights, free,
+                [&](const Survey& survey) { return survey.propose(coarse, count); }))
+    found.emplace_back(one.nats, one.source, one.first, one.end);
+  return found;
+}
+
+py::array log_chi_squares(Numbers statistics, Numbers freedoms) {
+  require(statistics.size() == freedoms.size(), "expected a freedom for each statistic");
+  py::array_t<double> out(
+      std::vector<py::ssize_t>(statistics.shape(), statistics.shape() + statistics.ndim()));
+  double* const log_p = out.mutable_data();
+  for (py::ssize_t i = 0, count = out.size(); i < count; ++i) {
+    const double freedom = freedoms.data()[i];
+    require(freedom >= 0 && freedom < kMostFreedom, "a freedom is out of range");
+    log_p[i] = log_chi_square(statistics.data()[i], static_cast<std::size_t>(freedom));
+  }
+  return out;
+}
+
+py::array joined_rows(Numbers log_p, Numbers weights) {
+  const auto all = table(log_p), shares = table(weights);
+  require(all.cols == shares.cols && (shares.rows == 1 || shares.rows == all.rows),
+          "expected weights for all rows, or for each");
+  std::vector<double> out(all.rows);
+  for (std::size_t i = 0; i < all.rows; ++i) {
+    Joined joined;
+    for (std::size_t k = 0; k < all.cols; ++k) joined.add(all[i][k], shares[i % shares.rows][k]);
+    out[i] = joined.log_p();
+  }
+  return to_numpy(std::move(out));
+}
+
+}  // namespace
+
+void bind_scoring(py::module_& module) {
+  using Theirs = Held<Responses>;
+  py::classh<Responses>(module, "Responses", py::is_final())
+      .def(py::init([](Held<Fit> fit, bool own, bool wander) {
+        return unlocked(4 * work_of(held(fit)),
+                        [&] { return std::make_shared<Responses>(fit, own, wander); });
+      }))
+      .def_property_readonly(
+          "values",
+          [](Theirs self) { return to_numpy(held(self).values, held(self).fit->rows.size()); })
+      .def_property_readonly(
+          "weighed", [](Theirs self) { return held(self).noise.weighed(held(self).values); })
+      .def_property_readonly("floors", [](Theirs self) { return held(self).floors; })
+      .def_property_readonly("wander", [](Theirs self) { return held(self).wander; })
+      .def_property_readonly("means", [](Theirs self) { return held(self).means; })
+      .def("left", [](Theirs self, const Sheet& table) {
+        const Fit& fit = *held(self).fit;
+        return unlocked(work_of(fit),
+                        [&] { return self->left(of_length(table, fit.rows.size())); });
+      });
+  py::classh<Scorer>(module, "Scorer", py::is_final())
+      .def(py::init(&scorer_of))
+      .def("score", score)
+      .def("best_product", best_product)
+      .def("screen", screen)
+      .def("propose", propose);
+  module.def("log_chi_square", log_chi_squares);
+  module.def("joined", joined_rows);
+}
+
+}  // namespace causent::bindings

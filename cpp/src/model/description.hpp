@@ -1,0 +1,40 @@
+// The nats that a family of time terms saves, in describing a series as autoregressive noise.
+#pragma once
+
+#include "model/autoregression.hpp"
+
+namespace causent::detail {
+
+/// A family's fit to a series, the numbers in that fit, and the nats that name it.
+struct Family {
+  Series fit;
+  double numbers, naming;
+};
+
+/// One series, which is given at `rows` of the timeline and has so many trials. Each lag of its
+/// `noise` costs `cost` nats.
+class Description {
+ public:
+  Description(const Lagged& noise, Times rows, Series values, double trials, double cost);
+
+  /// With a Gaussian prior of the best width on the family's numbers (Hansen and Yu 2001).
+  ///
+  /// That width is measured against the noise that the family leaves. Otherwise any slow series
+  /// would pass for a trend. A saving below the margin is only a bound.
+  double saving(const Family& family) const;
+
+ private:
+  Series filled(const Series& values) const;
+  Filter filter_for(const Series& full) const;
+  double tamed_variance(const Series& innovations) const;
+
+  const Lagged& noise_;
+  Times rows_;
+  Series values_;
+  double trials_, cost_;
+  // With no family: the order, the largest square that counts, and the variances.
+  std::size_t order_;
+  double most_, of_innovations_, of_values_;
+};
+
+}  // namespace causent::detail

@@ -1,0 +1,45 @@
+// Gram and Schmidt's axes, by Cholesky's factor.
+#pragma once
+
+#include "model/table.hpp"
+
+namespace causent::detail {
+
+/// The blends of some series that are orthonormal. A series that keeps no more than `least` of
+/// energy gets none. With `in_order`, axis i is a series less those before it; otherwise the
+/// largest comes next, which is steadier.
+class Whitening {
+ public:
+  Whitening(Table<const double> gram, double least, bool in_order);
+
+  /// Returns the axes of the series whose Gram matrix it has.
+  Sheet axes(Sheet table) const;
+
+  /// Writes the kept series' slopes in least squares on those among the first `count` series.
+  /// `sums` are their products with what is fitted.
+  void solve(const double* sums, std::size_t count, double* slopes) const;
+
+  std::vector<std::size_t> kept;  ///< the series behind each axis
+  std::vector<double> energies;   ///< of what the earlier axes leave of those
+
+ private:
+  std::vector<double> slopes_;  ///< a lower triangle
+};
+
+/// Makes some features orthonormal, in order. One that keeps next to nothing of a unit variance is
+/// among the conditions, and is dropped.
+Whitening orthonormalise(Sheet& features);
+
+/// Least-squares fits on a constant and the first so many series of a basis, less that constant.
+class NestedFits {
+ public:
+  explicit NestedFits(Sheet basis);
+
+  Sheet of(const Series& values, const std::vector<std::size_t>& sizes) const;
+
+ private:
+  Sheet basis_;
+  Whitening whitening_;
+};
+
+}  // namespace causent::detail
