@@ -44,8 +44,8 @@ void bind_projection(py::module_& module) {
            [](Self self, const Sheet& table) {
              const std::size_t rows = held(self).rows(),
                                work = 2 * (self->size() + 4) * table.size() * rows;
-             return to_numpy(unlocked(work, [&] { return self->left(of_length(table, rows)); }),
-                             rows);
+             return to_numpy(
+                 unlocked(work, [&] { return self->left(of_length(table, rows), kDouble); }), rows);
            })
       .def("weighted",
            [](Self self, const Series& weights) {

@@ -62,6 +62,19 @@ inline py::array to_numpy(const Sheet& sheet, std::size_t length) {
   return out;
 }
 
+/// Returns a series as it is, in single precision and with no copy.
+inline py::array shared(const Series& series) {
+  auto owner = std::make_unique<Series>(series);
+  const py::capsule base(owner.release(), [](void* kept) { delete static_cast<Series*>(kept); });
+  return py::array_t<float>(series.size(), series.begin(), base);
+}
+
+inline py::list shared(const Sheet& sheet) {
+  py::list all;
+  for (const Series& series : sheet) all.append(shared(series));
+  return all;
+}
+
 template <class T>
 const Shared<T>& of_length(const Shared<T>& series, std::size_t length) {
   require(series.size() == length, "the series differ in length");
@@ -99,7 +112,7 @@ inline detail::Terms terms_of(const Pairs& pairs, std::size_t length, bool shape
 
 namespace pybind11::detail {
 
-/// From a vector with some rows, as a view; and to a copy, or None.
+/// From a vector with some rows, as a view; and to a copy in double precision, or None.
 template <class T>
 struct type_caster<causent::detail::Shared<T>> {
   using Shared = causent::detail::Shared<T>;
@@ -113,7 +126,8 @@ struct type_caster<causent::detail::Shared<T>> {
     return true;
   }
   static handle cast(const Shared& series, return_value_policy, handle) {
-    return series ? array_t<T>(series.size(), series.begin()).release() : none().release();
+    if (!series) return none().release();
+    return causent::bindings::to_numpy(std::vector<double>(series.begin(), series.end())).release();
   }
 };
 
@@ -123,7 +137,7 @@ struct type_caster<causent::detail::Sheet>
     : list_caster<causent::detail::Sheet, causent::detail::Series> {
   bool load(handle object, bool convert) {
     if (isinstance<list>(object)) return list_caster::load(object, convert);
-    const auto array = causent::bindings::dense<double>(object);
+    const auto array = causent::bindings::dense<float>(object);
     if (!array || array.ndim() != 2 || array.shape(1) == 0) return false;
     const auto owner = causent::bindings::keeper(array);
     const auto length = static_cast<std::size_t>(array.shape(1));

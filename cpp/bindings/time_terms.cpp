@@ -27,17 +27,19 @@ py::array lag_table(Held<Lagged> self, const Series& values) {
 }
 
 py::tuple autoregression(Held<Lagged> self, const Series& values, double cost) {
-  const double* const series = of_length(values, held(self).length()).begin();
+  const float* const series = of_length(values, held(self).length()).begin();
   const auto [filter, innovations] = unlocked(10 * self->size() * values.size(), [&] {
     const Filter best = best_filter(self->covariances(series), self->rows(), cost);
     return std::pair{best, self->filter(series, best.taps.data())};
   });
-  return py::make_tuple(scaled({filter.taps.data(), filter.order}, -1), innovations, filter.error);
+  std::vector<double> slopes = slice(filter.taps, 0, filter.order);
+  for (double& slope : slopes) slope = -slope;
+  return py::make_tuple(to_numpy(std::move(slopes)), innovations, filter.error);
 }
 
-Series filtered(Held<Lagged> self, const Series& values, const Series& taps) {
-  const std::size_t length = held(self).length();
-  return self->filter(of_length(values, length).begin(), of_length(taps, self->size()).begin());
+Series filtered(Held<Lagged> self, const Series& values, const std::vector<double>& taps) {
+  require(taps.size() == held(self).size(), "expected a tap for each lag, and for the present");
+  return self->filter(of_length(values, self->length()).begin(), taps.data());
 }
 
 std::vector<double> savings(Held<Lagged> self, const Times& rows, const Series& values,
@@ -59,17 +61,17 @@ struct Nested : NestedFits {
 };
 
 /// The harmonics; with `growth`, each is followed by the same times that.
-Sheet waves(const Times& times, double frequency, std::uint8_t count,
-            const std::optional<Series>& growth) {
+py::list waves(const Times& times, double frequency, std::uint8_t count,
+               const std::optional<Series>& growth) {
   const Sheet plain = harmonics(below(times, INT64_MAX), frequency, count);
-  if (!growth) return plain;
+  if (!growth) return shared(plain);
   Sheet all;
   for (std::size_t i = 0; i < plain.size(); i += 2) {
     const Series& by = of_length(*growth, times.size());
     append(all,
            {plain[i], plain[i + 1], map(product, plain[i], by), map(product, plain[i + 1], by)});
   }
-  return all;
+  return shared(all);
 }
 
 py::tuple profile(const Series& values, const Times& times, std::size_t period) {
@@ -100,7 +102,8 @@ void bind_time_terms(py::module_& module) {
       .def_property_readonly("cuts", [](Held<Segments> self) { return held(self).cuts(); })
       .def_property_readonly("choices", [](Held<Segments> self) { return held(self).choices(); })
       .def("merge", [](Held<Segments> self, std::size_t count, std::size_t with_spares) {
-        return held(self).merge(count, with_spares);
+        const auto [fit, starts] = held(self).merge(count, with_spares);
+        return py::make_tuple(shared(fit), starts);
       });
   py::classh<Nested>(module, "NestedFits", py::is_final())
       .def(py::init([](const Sheet& basis) {
@@ -109,11 +112,12 @@ void bind_time_terms(py::module_& module) {
         return unlocked(squared(basis.size()) * length / 2,
                         [&] { return Nested{NestedFits(of_length(basis, length)), length}; });
       }))
-      .def("of", [](Held<Nested> self, const Series& values,
-                    const std::vector<std::size_t>& sizes) {
-        of_length(values, held(self).length);
-        return unlocked(20 * sizes.size() * values.size(), [&] { return self->of(values, sizes); });
-      });
+      .def("of",
+           [](Held<Nested> self, const Series& values, const std::vector<std::size_t>& sizes) {
+             of_length(values, held(self).length);
+             return shared(unlocked(20 * sizes.size() * values.size(),
+                                    [&] { return self->of(values, sizes); }));
+           });
   module.def("waves", waves);
   module.def("profile", profile);
   module.def("fading_sums", [](const Sheet& table, double memory) {

@@ -10,10 +10,13 @@ namespace causent::detail {
 template <class T>
 using Starts = std::vector<T*>;
 
-/// out[i][j] += a[i] . b[j]; with `lower`, a and b are the same, and only j <= i is sure to be.
-template <class T>
+/// The arithmetic on series, which are held in single precision. It takes half the time in that,
+/// but the Gram matrix of nearly dependent series needs more.
+enum Precision { kSingle, kDouble };
+
+/// out[i][j] += a[i] . b[j]; with `lower`, only j <= i is sure to be.
 struct ProductJob {
-  const Starts<const T>&a, &b;
+  const Starts<const float>&a, &b;
   std::size_t length;
   bool lower;
   double* out;
@@ -22,10 +25,10 @@ struct ProductJob {
 /// out[i] = base[i] + the sum of slopes[i][j] basis[j]. `base` may be empty, or `out` itself.
 /// So may `basis` be `out`, if the slopes are a lower triangle.
 struct BlendJob {
-  const Starts<const double>&base, &basis;
+  const Starts<const float>&base, &basis;
   const double* slopes;
   std::size_t length;
-  const Starts<double>& out;
+  const Starts<float>& out;
 };
 
 /// For an axis q and a response r with weights s: the sums of q r, q^2 s, q^3 r and q^4.
@@ -35,10 +38,9 @@ struct ScoreSums {
 
 struct TableKernels {
   std::size_t vector_bytes;
-  void (*add_products)(const ProductJob<double>&);
-  void (*add_single_products)(const ProductJob<float>&);
-  void (*blend)(const BlendJob&);
-  ScoreSums (*score_sums)(const double* axis, const double* response, const double* weights,
+  void (*add_products[2])(const ProductJob&);  ///< by `Precision`
+  void (*blend[2])(const BlendJob&);
+  ScoreSums (*score_sums)(const float* axis, const float* response, const float* weights,
                           std::size_t length);
 };
 

@@ -1,8 +1,12 @@
 // Products of a few long series. BLAS would spend most of its time in copying them into its own
-// layout, and could not take a lag as a mere offset.
+// layout, and could not take a lag as a mere offset. T is the type of the arithmetic.
 
 template <class T>
 using Native = Pack<T, CAUSENT_VECTOR_BYTES / sizeof(T)>;
+
+/// The rows that one vector holds.
+template <class T>
+using Whole = std::integral_constant<std::size_t, Native<T>::kWidth>;
 
 /// a b + c, in one rounding where the instruction set has that.
 template <class T>
@@ -18,141 +22,184 @@ CAUSENT_INLINE Native<T> multiply_add(Native<T> a, Native<T> b, Native<T> c) {
 #endif
 }
 
+/// Returns `count` numbers, and then zeros.
+template <class T, class Count>
+CAUSENT_INLINE Native<T> load_rows(const float* from, Count count) {
+#if defined(__x86_64__) && CAUSENT_VECTOR_BYTES == 32
+  const auto mask = _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(count)),
+                                       _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  constexpr bool kAll = std::is_same_v<Count, Whole<T>>;
+  if constexpr (sizeof(T) == 8) {
+    return {{_mm256_cvtps_pd(kAll ? _mm_loadu_ps(from)
+                                  : _mm_maskload_ps(from, _mm256_castsi256_si128(mask)))}};
+  } else {
+    return {{kAll ? _mm256_loadu_ps(from) : _mm256_maskload_ps(from, mask)}};
+  }
+#else
+  T lanes[Native<T>::kWidth] = {};
+  for (std::size_t lane = 0; lane < count; ++lane) lanes[lane] = from[lane];
+  return Native<T>::load(lanes);
+#endif
+}
+
+template <class T, class Count>
+CAUSENT_INLINE void store_rows(Native<T> lanes, float* to, Count count) {
+  typedef float Singles __attribute__((vector_size(Native<T>::kWidth * sizeof(float))));
+  const Singles singles = __builtin_convertvector(lanes.parts[0], Singles);
+  std::memcpy(to, &singles, count * sizeof(float));
+}
+
 template <class T>
-CAUSENT_INLINE T sum_of_lanes(Native<T> lanes) {
-  T sum = 0;
+CAUSENT_INLINE double sum_of_lanes(Native<T> lanes) {
+  typedef T Half __attribute__((vector_size(CAUSENT_VECTOR_BYTES / 2)));
+  Half halves[2];
+  lanes.store(halves);
+  const Half folded = halves[0] + halves[1];
+  T sum = folded[0];
 #pragma GCC unroll 16
-  for (std::size_t lane = 0; lane < Native<T>::kWidth; lane += 2)
-    sum += lanes[lane] + lanes[lane + 1];
+  for (std::size_t lane = 1; lane < Native<T>::kWidth / 2; ++lane) sum += folded[lane];
   return sum;
 }
 
+/// Calls use(first, count) for each vector of the rows from `t` to `end`.
+template <class T, class Use>
+CAUSENT_INLINE void for_vectors(std::size_t t, std::size_t end, Use use) {
+  for (; t + Whole<T>() <= end; t += Whole<T>()) use(t, Whole<T>());
+  if (t < end) use(t, end - t);
+}
+
 /// kA series of `a` from i on, with each of `b`, over the times from `first` to `end`.
-template <std::size_t kA, std::size_t kB, class T>
-void product_strip(const ProductJob<T>& job, std::size_t i, std::size_t first, std::size_t end) {
+template <class T, std::size_t kA, std::size_t kB>
+void product_strip(const ProductJob& job, std::size_t i, std::size_t first, std::size_t end) {
   const std::size_t width = job.b.size(), last = job.lower ? i + kA : width;
   for (std::size_t j = 0; j < last; j += kB) {
-    const T *a[kA], *b[kB];
+    const float *a[kA], *b[kB];
     for (std::size_t r = 0; r < kA; ++r) a[r] = job.a[i + r];
     for (std::size_t c = 0; c < kB; ++c) b[c] = job.b[std::min(j + c, width - 1)];
     Native<T> sums[kA][kB] = {};
-    std::size_t t = first;
-    for (; t + Native<T>::kWidth <= end; t += Native<T>::kWidth) {
+    for_vectors<T>(first, end, [&](std::size_t t, auto count) CAUSENT_LAMBDA {
       Native<T> held[kB];
 #pragma GCC unroll 16
-      for (std::size_t c = 0; c < kB; ++c) held[c] = Native<T>::load(b[c] + t);
+      for (std::size_t c = 0; c < kB; ++c) held[c] = load_rows<T>(b[c] + t, count);
 #pragma GCC unroll 16
       for (std::size_t r = 0; r < kA; ++r) {
-        const Native<T> one = Native<T>::load(a[r] + t);
+        const Native<T> one = load_rows<T>(a[r] + t, count);
 #pragma GCC unroll 16
         for (std::size_t c = 0; c < kB; ++c) sums[r][c] = multiply_add<T>(one, held[c], sums[r][c]);
       }
-    }
-    T totals[kA][kB];
+    });
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < kA * kB; ++k)
-      totals[k / kB][k % kB] = sum_of_lanes<T>(sums[k / kB][k % kB]);
-    for (std::size_t r = 0; r < kA; ++r) {
-      for (std::size_t c = 0; c < kB && j + c < width; ++c) {
-        for (std::size_t rest = t; rest < end; ++rest) totals[r][c] += a[r][rest] * b[c][rest];
-        job.out[(i + r) * width + j + c] += totals[r][c];
-      }
+    for (std::size_t k = 0; k < kA * kB; ++k) {
+      const std::size_t r = k / kB, c = k % kB;
+      if (j + c < width) job.out[(i + r) * width + j + c] += sum_of_lanes<T>(sums[r][c]);
     }
   }
 }
 
 template <class T>
-void add_products(const ProductJob<T>& job) {
-  constexpr std::size_t kChunk = 4096 / sizeof(T);  // a strip then stays in the first cache
+void add_products(const ProductJob& job) {
+  constexpr std::size_t kChunk = 1024;  // a strip then stays in the first cache
   for (std::size_t first = 0; !job.a.empty() && first < job.length; first += kChunk) {
     const std::size_t end = std::min(first + kChunk, job.length);
     std::size_t i = 0;
-    for (; i + 4 <= job.a.size(); i += 4) product_strip<4, 3>(job, i, first, end);
-    for (; i + 2 <= job.a.size(); i += 2) product_strip<2, 4>(job, i, first, end);
-    if (i < job.a.size()) product_strip<1, 7>(job, i, first, end);
+    for (; i + 4 <= job.a.size(); i += 4) product_strip<T, 4, 3>(job, i, first, end);
+    for (; i + 2 <= job.a.size(); i += 2) product_strip<T, 2, 4>(job, i, first, end);
+    if (i < job.a.size()) product_strip<T, 1, 7>(job, i, first, end);
   }
 }
 
-/// kOut results from i on, kVectors at a time.
-template <std::size_t kOut, std::size_t kVectors>
-void blend_strip(const BlendJob& job, std::size_t i, std::size_t t, std::size_t end) {
-  using Many = Native<double>;
-  constexpr std::size_t kAhead = 48;
-  const double* const slopes = job.slopes + i * job.basis.size();
-  const double* const* const basis = job.basis.data();
+/// kOut results from i on, kVectors at a time. Their slopes past the `used` ones are 0.
+template <class T, std::size_t kOut, std::size_t kVectors>
+void blend_strip(const BlendJob& job, const T* slopes, std::size_t used, std::size_t i,
+                 std::size_t t, std::size_t end) {
+  constexpr std::size_t kAhead = 96, kWidth = Native<T>::kWidth;
+  const float* const* const basis = job.basis.data();
   const std::size_t width = job.basis.size();
-  std::size_t used = 0;  // the slopes of a triangle end in zeros
-  for (std::size_t r = 0; r < kOut; ++r) {
-    for (std::size_t j = width; j > used; --j) used = slopes[r * width + j - 1] != 0 ? j : used;
-  }
-  for (; t + kVectors * Many::kWidth <= end; t += kVectors * Many::kWidth) {
-    Many sums[kOut][kVectors];
+  const auto step = [&](auto vectors, std::size_t first, auto count) CAUSENT_LAMBDA {
+    constexpr std::size_t kSome = decltype(vectors)::value;
+    Native<T> sums[kOut][kSome] = {};
+    if (!job.base.empty()) {
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < kOut * kVectors; ++k) {
-      const std::size_t r = k / kVectors, v = k % kVectors;
-      sums[r][v] = job.base.empty() ? Many{} : Many::load(job.base[i + r] + t + v * Many::kWidth);
+      for (std::size_t k = 0; k < kOut * kSome; ++k) {
+        const std::size_t r = k / kSome, v = k % kSome;
+        sums[r][v] = load_rows<T>(job.base[i + r] + first + v * kWidth, count);
+      }
     }
     for (std::size_t j = 0; j < used; ++j) {
-      Many held[kVectors];
+      Native<T> held[kSome];
 #pragma GCC unroll 16
-      for (std::size_t v = 0; v < kVectors; ++v)
-        held[v] = Many::load(basis[j] + t + v * Many::kWidth);
+      for (std::size_t v = 0; v < kSome; ++v)
+        held[v] = load_rows<T>(basis[j] + first + v * kWidth, count);
       // The processor cannot follow so many series by itself.
-      for (std::size_t ahead = 0; ahead < kVectors * Many::kWidth; ahead += 8)
-        __builtin_prefetch(basis[j] + t + ahead + kAhead);
+      for (std::size_t ahead = 0; ahead < kSome * kWidth; ahead += 16)
+        __builtin_prefetch(basis[j] + first + ahead + kAhead);
 #pragma GCC unroll 16
       for (std::size_t r = 0; r < kOut; ++r) {
-        const Many slope = Many::all(slopes[r * width + j]);
+        const Native<T> slope = Native<T>::all(slopes[r * width + j]);
 #pragma GCC unroll 16
-        for (std::size_t v = 0; v < kVectors; ++v)
-          sums[r][v] = multiply_add<double>(slope, held[v], sums[r][v]);
+        for (std::size_t v = 0; v < kSome; ++v)
+          sums[r][v] = multiply_add<T>(slope, held[v], sums[r][v]);
       }
     }
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < kOut * kVectors; ++k)
-      sums[k / kVectors][k % kVectors].store(job.out[i + k / kVectors] + t +
-                                             k % kVectors * Many::kWidth);
+    for (std::size_t k = 0; k < kOut * kSome; ++k) {
+      const std::size_t r = k / kSome, v = k % kSome;
+      store_rows<T>(sums[r][v], job.out[i + r] + first + v * kWidth, count);
+    }
+  };
+  for (; t + kVectors * kWidth <= end; t += kVectors * kWidth)
+    step(std::integral_constant<std::size_t, kVectors>(), t, Whole<T>());
+  for_vectors<T>(t, end, [&](std::size_t first, auto count) CAUSENT_LAMBDA {
+    step(std::integral_constant<std::size_t, 1>(), first, count);
+  });
+}
+
+template <class T>
+void blend(const BlendJob& job) {
+  constexpr std::size_t kChunk = 384;  // a multiple of each strip's step
+  const std::size_t count = job.out.size(), width = job.basis.size();
+  const std::vector<T> slopes(job.slopes, job.slopes + count * width);
+  std::vector<std::size_t> used(count + 1);  // by so many rows; those of a triangle end in zeros
+  for (std::size_t i = 0; i < count; ++i) {
+    for (used[i + 1] = width; used[i + 1] > used[i] && slopes[i * width + used[i + 1] - 1] == 0;)
+      --used[i + 1];
   }
-  if constexpr (kVectors > 1) return blend_strip<kOut, 1>(job, i, t, end);
-  for (; t < end; ++t) {
-    for (std::size_t r = kOut; r-- > 0;) {
-      double sum = job.base.empty() ? 0 : job.base[i + r][t];
-      for (std::size_t j = 0; j < used; ++j) sum += slopes[r * width + j] * basis[j][t];
-      job.out[i + r][t] = sum;
+  for (std::size_t first = 0; count > 0 && first < job.length; first += kChunk) {
+    const std::size_t end = std::min(first + kChunk, job.length);
+    for (std::size_t i = count; i > 0;) {
+      const std::size_t size = i >= 4 ? 4 : std::min<std::size_t>(i, 2), most = used[i];
+      const auto strip = size == 4   ? blend_strip<T, 4, 3>
+                         : size == 2 ? blend_strip<T, 2, 4>
+                                     : blend_strip<T, 1, 8>;
+      i -= size;
+      strip(job, slopes.data() + i * width, most, i, first, end);
     }
   }
 }
 
-void blend(const BlendJob& job) {
-  constexpr std::size_t kChunk = 384;  // a multiple of each strip's step
-  for (std::size_t first = 0; !job.out.empty() && first < job.length; first += kChunk) {
-    const std::size_t end = std::min(first + kChunk, job.length);
-    std::size_t i = job.out.size();
-    while (i >= 4) blend_strip<4, 3>(job, i -= 4, first, end);
-    if (i >= 2) blend_strip<2, 4>(job, i -= 2, first, end);
-    if (i > 0) blend_strip<1, 8>(job, 0, first, end);
-  }
-}
-
-ScoreSums score_sums(const double* axis, const double* response, const double* weights,
+ScoreSums score_sums(const float* axis, const float* response, const float* weights,
                      std::size_t length) {
-  using Many = Native<double>;
-  Many sum{}, sandwich{}, cubes{}, fourth{};
-  const auto add = [&](Many q, Many r, Many s) CAUSENT_LAMBDA {
-    const Many square = q * q, product = q * r;
-    sum = sum + product;
-    sandwich = multiply_add<double>(square, s, sandwich);
-    cubes = multiply_add<double>(square, product, cubes);
-    fourth = multiply_add<double>(square, square, fourth);
-  };
-  const auto alone = [](double value) CAUSENT_LAMBDA { return Many{{Many::Vector{value}}}; };
-  std::size_t t = 0;
-  for (; t + Many::kWidth <= length; t += Many::kWidth)
-    add(Many::load(axis + t), Many::load(response + t), Many::load(weights + t));
-  for (; t < length; ++t) add(alone(axis[t]), alone(response[t]), alone(weights[t]));
-  return {sum_of_lanes<double>(sum), sum_of_lanes<double>(sandwich), sum_of_lanes<double>(cubes),
-          sum_of_lanes<double>(fourth)};
+  constexpr std::size_t kChunk = 1024;  // longer sums would lose digits
+  using Many = Native<float>;
+  ScoreSums all{};
+  for (std::size_t first = 0; first < length; first += kChunk) {
+    Many sum{}, sandwich{}, cubes{}, fourth{};
+    const std::size_t end = std::min(first + kChunk, length);
+    for_vectors<float>(first, end, [&](std::size_t t, auto count) CAUSENT_LAMBDA {
+      const Many q = load_rows<float>(axis + t, count), square = q * q;
+      const Many product = q * load_rows<float>(response + t, count);
+      sum = sum + product;
+      sandwich = multiply_add<float>(square, load_rows<float>(weights + t, count), sandwich);
+      cubes = multiply_add<float>(square, product, cubes);
+      fourth = multiply_add<float>(square, square, fourth);
+    });
+    all.sum += sum_of_lanes<float>(sum), all.sandwich += sum_of_lanes<float>(sandwich);
+    all.cubes += sum_of_lanes<float>(cubes), all.fourth += sum_of_lanes<float>(fourth);
+  }
+  return all;
 }
 
-constexpr TableKernels kTableKernels{CAUSENT_VECTOR_BYTES, add_products<double>,
-                                     add_products<float>, blend, score_sums};
+constexpr TableKernels kTableKernels{CAUSENT_VECTOR_BYTES,
+                                     {add_products<float>, add_products<double>},
+                                     {blend<float>, blend<double>},
+                                     score_sums};

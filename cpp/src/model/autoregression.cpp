@@ -44,16 +44,16 @@ Lagged::Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int
   }
 }
 
-Starts<const double> Lagged::lags_of(const double* values, const Run& run) const {
-  Starts<const double> lags(size_);
+Starts<const float> Lagged::lags_of(const float* values, const Run& run) const {
+  Starts<const float> lags(size_);
   for (std::size_t i = 0; i < size_; ++i) lags[i] = values + run.row - (i + 1) % size_;
   return lags;
 }
 
 template <class Use>
-void Lagged::gather(const double* values, Use use) const {
+void Lagged::gather(const float* values, Use use) const {
   constexpr std::size_t kChunk = 248;
-  Grid chunk(size_, std::min(kChunk, places_.size()));
+  Owned<float> chunk(size_, std::min(kChunk, places_.size()));
   for (std::size_t first = 0; first < places_.size(); first += kChunk) {
     chunk.cols = std::min(kChunk, places_.size() - first);
     for (std::size_t i = 0; i < size_; ++i) {
@@ -64,40 +64,42 @@ void Lagged::gather(const double* values, Use use) const {
   }
 }
 
-void Lagged::table(const double* values, Table<double> out) const {
+void Lagged::table(const float* values, Table<double> out) const {
   for (const Run& run : runs_) {
     const auto lags = lags_of(values, run);
     for (std::size_t i = 0; i < size_; ++i) std::copy_n(lags[i], run.length, out[i] + run.place);
   }
-  gather(values, [&](Table<const double> chunk, const std::uint32_t* places) {
+  gather(values, [&](Table<const float> chunk, const std::uint32_t* places) {
     for (std::size_t i = 0; i < size_; ++i) {
       for (std::size_t t = 0; t < chunk.cols; ++t) out[i][places[t]] = chunk[i][t];
     }
   });
 }
 
-Grid Lagged::covariances(const double* values) const {
+Grid Lagged::covariances(const float* values) const {
   std::vector<double> sums(size_ * size_), means(size_);
   const auto place = [&](std::size_t lag) { return (lag ? lag : size_) - 1; };
   for (const Run& run : runs_) {
     // One step further back, a sum gains a term at its start and loses one at its end.
-    const double *begin = values + run.row, *end = begin + run.length;
-    const Grid gaps = products({begin}, lags_of(values, run), run.length);
-    double* const own = gaps.data;
+    const float *begin = values + run.row, *end = begin + run.length;
+    std::vector<double> own(size_);
+    kernels().tables.add_products[kDouble](
+        {{begin}, lags_of(values, run), run.length, false, own.data()});
     double sum = total(run.length, [=](std::size_t t) { return begin[t]; });
     for (std::size_t lag = 0; lag < size_; ++lag) {
-      if (lag > 0) sum += *--begin - *--end;
+      if (lag > 0) sum += double{*--begin} - *--end;
       means[place(lag)] += sum;
       for (std::size_t gap = 0; lag + gap < size_; ++gap) {
-        if (lag > 0) own[place(gap)] += *begin * *(begin - gap) - *end * *(end - gap);
+        if (lag > 0)
+          own[place(gap)] += double{*begin} * *(begin - gap) - double{*end} * *(end - gap);
         const std::size_t i = place(lag), j = place(lag + gap);
         sums[std::max(i, j) * size_ + std::min(i, j)] += own[place(gap)];
       }
     }
   }
-  gather(values, [&](Table<const double> chunk, const std::uint32_t*) {
+  gather(values, [&](Table<const float> chunk, const std::uint32_t*) {
     const auto lags = chunk.starts();
-    kernels().tables.add_products({lags, lags, chunk.cols, true, sums.data()});
+    kernels().tables.add_products[kDouble]({lags, lags, chunk.cols, true, sums.data()});
     for (std::size_t i = 0; i < size_; ++i)
       means[i] += total(chunk.cols, [lag = lags[i]](std::size_t t) { return lag[t]; });
   });
@@ -111,21 +113,21 @@ Grid Lagged::covariances(const double* values) const {
   return out;
 }
 
-Series Lagged::filter(const double* values, const double* taps) const {
+Series Lagged::filter(const float* values, const double* taps) const {
   Series all(rows_);
-  double* const out = all.room();
+  float* const out = all.room();
   std::vector<double> slopes;
   std::copy_if(taps, taps + size_, std::back_inserter(slopes), [](double tap) { return tap != 0; });
-  const auto blend = [&](Starts<const double> lags, std::size_t length, double* to) {
+  const auto blend = [&](Starts<const float> lags, std::size_t length, float* to) {
     std::size_t used = 0;
     for (std::size_t i = 0; i < size_; ++i) {
       if (taps[i] != 0) lags[used++] = lags[i];
     }
     lags.resize(used);
-    kernels().tables.blend({{}, lags, slopes.data(), length, {to}});
+    kernels().tables.blend[kSingle]({{}, lags, slopes.data(), length, {to}});
   };
   for (const Run& run : runs_) blend(lags_of(values, run), run.length, out + run.place);
-  gather(values, [&](Table<const double> chunk, const std::uint32_t* places) {
+  gather(values, [&](Table<const float> chunk, const std::uint32_t* places) {
     const Series filtered(chunk.cols);
     blend(chunk.starts(), chunk.cols, filtered.room());
     for (std::size_t t = 0; t < chunk.cols; ++t) out[places[t]] = filtered[t];
@@ -194,8 +196,10 @@ Sheet recurse(Sheet input, Table<const double> slopes) {
   constexpr std::size_t kTogether = 4;  // series, since each row waits for the one before it
   const Sheet out = spares(input);
   for (std::size_t first = 0; first < input.size(); first += kTogether) {
-    const double *in[kTogether], *slope[kTogether];
-    double *to[kTogether], last[kTogether] = {};
+    const float* in[kTogether];
+    const double* slope[kTogether];
+    float* to[kTogether];
+    double last[kTogether] = {};
     for (std::size_t i = 0; i < kTogether; ++i) {
       const std::size_t series = std::min(first + i, input.size() - 1);
       in[i] = input[series].begin(), slope[i] = slopes[series % slopes.rows],

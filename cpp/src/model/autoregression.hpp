@@ -22,10 +22,10 @@ class Lagged {
   std::size_t rows() const { return rows_; }
   std::size_t length() const { return length_; }
 
-  void table(const double* values, Table<double> out) const;
-  Grid covariances(const double* values) const;
+  void table(const float* values, Table<double> out) const;
+  Grid covariances(const float* values) const;
   /// Returns the taps times the table, less the mean of that.
-  Series filter(const double* values, const double* taps) const;
+  Series filter(const float* values, const double* taps) const;
 
  private:
   /// Rows side by side that have all their lags, which are then mere offsets.
@@ -33,10 +33,10 @@ class Lagged {
     std::size_t place, row, length;
   };
 
-  Starts<const double> lags_of(const double* values, const Run& run) const;
+  Starts<const float> lags_of(const float* values, const Run& run) const;
   /// Calls use(table, places) on copies of the rows outside the runs, some at a time.
   template <class Use>
-  void gather(const double* values, Use use) const;
+  void gather(const float* values, Use use) const;
 
   std::size_t size_, rows_, length_;
   std::vector<Run> runs_;

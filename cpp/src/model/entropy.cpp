@@ -1,6 +1,5 @@
 #include "model/entropy.hpp"
 
-#include "line.hpp"
 #include "model/tuning.hpp"
 #include "model/whitening.hpp"
 
@@ -13,11 +12,11 @@ std::size_t side_for(std::size_t count) { return std::lround(std::pow(count, 0.4
 /// Adds the entropy by the spacings of the sorted values (Vasicek 1976), less the normal one.
 ///
 /// Spacings misjudge a tail, so they are of a map that draws it in, whose slope is allowed for.
-void add_beyond_normal(const Series& values, double* out) {
+void add_beyond_normal(const Series& values, float* out) {
   constexpr double kLogOfTwoPi = 1.8378770664093453, kEuler = 0.5772156649015329;
-  const Line line({values.begin(), values.size()});
+  const Line line = line_of(values);
   const std::size_t count = line.rows.size(), side = side_for(count);
-  const Series sorted(line.keys.data(), count);
+  const Shared<double> sorted(line.keys.data(), count);
   const double middle = sorted[count / 2],
                range = sorted[count - 1 - count / 10] - sorted[count / 10];
   const double width = range > 0 ? range / 2 : 1;
@@ -31,7 +30,7 @@ void add_beyond_normal(const Series& values, double* out) {
     if (!((spacings.room()[rank] = drawn[last(rank)] - drawn[first(rank)]) > 0)) return;
   }
   const auto nats = [=, scale = count / width / width](double x, double spacing, double by) {
-    return std::log(spacing * scale * by * by * by) - (x * x + kLogOfTwoPi) / 2;
+    return std::log(float(spacing * scale * by * by * by)) - (x * x + kLogOfTwoPi) / 2;
   };
   const Series local = map(nats, sorted, spacings, stretch);
   std::vector<double> digammas{0, -kEuler};
@@ -66,12 +65,12 @@ Entropy entropy_of(const Noise& noise, const std::vector<std::size_t>& responses
   for (const double energy : whitening.energies) level += std::log(energy / noise.freedom) / 2;
   // The squares are over all rows, not the freedom, since what the fit took of them varies too.
   Series squares = constant(count, 0);
-  for (const Series& axis : whitening.axes(residuals))
+  for (const Series& axis : whitening.axes(residuals, kDouble))
     squares = map([=](double all, double q) { return all + q * q * count; }, squares, axis);
   Series normal = map([=](double square) { return level + square / 2; }, centred(squares));
   if (noise.weights) {
     const double many = responses.size();
-    normal = map([=](double nats, double weight) { return nats - many * std::log(weight); }, normal,
+    normal = map([=](double nats, float weight) { return nats - many * std::log(weight); }, normal,
                  noise.weights);
   }
   return {normal, shape, 1 / std::sqrt(count * side_for(count))};

@@ -78,7 +78,7 @@ void Fit::add_responses(const Terms& target) {
 
 void Fit::add(Sheet table) {
   projection.extend(std::move(table));
-  residuals = projection.left(values);
+  residuals = projection.left(values, kDouble);
 }
 
 // Curves in each condition, and products of pairs, within a budget of columns.

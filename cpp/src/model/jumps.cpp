@@ -17,7 +17,7 @@ Jump best_jump(const Series& residual, double noise, const Sheet& axes, const Se
                const std::vector<std::int32_t>& order, double bar) {
   const std::size_t count = order.size(), side = std::max(tuning.rows_a_level, count / 100);
   if (count < 2 * side) return {};
-  const Series running(count + 1);
+  const Shared<double> running(count + 1);
   double *const sums = running.room(), sum = sums[0] = 0;
   for (std::size_t i = 0; i < count; ++i) sums[i + 1] = sum += residual[order[i]];
   std::size_t middle = 0;

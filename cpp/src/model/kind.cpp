@@ -51,16 +51,16 @@ LinkShape shape_of(const Projection& conditions, std::vector<Sheet> groups, cons
 
   // Scores some series, and replaces them by the squares of what the groups leave of them.
   const auto score = [&](Sheet& series) {
-    series = conditions.left(std::move(series));
-    const Grid sums = products(series, axes);
-    series = take_out(axes, std::move(series));
+    series = conditions.left(std::move(series), kDouble);
+    const Grid sums = products(series, axes, kSingle);
+    series = take_out(axes, std::move(series), kSingle);
     GroupScores found{std::vector<double>(groups.size()), {}};
     std::vector<std::size_t> freedoms(groups.size());
     for (std::size_t r = 0; r < series.size(); ++r) {
       series[r] = map(squared, series[r]);
       const Series noise = map(std::divides<>(), series[r], kept);
       for (std::size_t a = 0; a < axes.size(); ++a) {
-        const double sandwich = sum([](double q, double v) { return q * q * v; }, axes[a], noise);
+        const double sandwich = sum([](float q, float v) { return q * q * v; }, axes[a], noise);
         found.excess[owners[live[a]]] += squared(sums[r][a]) / (sandwich + tuning.predicted);
         ++freedoms[owners[live[a]]];
       }

@@ -13,17 +13,17 @@ constexpr std::size_t kNone = SIZE_MAX;
 /// addition to one place would wait for the last.
 void add_by_group(const Grouping& set, const Series& values, double* sums) {
   const std::int64_t* const groups = set.groups.begin();
-  const double *weights = set.weights.begin(), *value = values.begin();
+  const float *weights = set.weights.begin(), *value = values.begin();
+  const auto term = [=](std::size_t t) { return double{weights[t]} * value[t]; };
   for (std::size_t t = 0, size = values.size(); t < size;) {
     const std::int64_t group = groups[t];
     double run = 0;
     for (; t + 4 <= size && groups[t + 3] == group && groups[t + 2] == group &&
            groups[t + 1] == group && groups[t] == group;
          t += 4) {
-      run += (weights[t] * value[t] + weights[t + 1] * value[t + 1]) +
-             (weights[t + 2] * value[t + 2] + weights[t + 3] * value[t + 3]);
+      run += (term(t) + term(t + 1)) + (term(t + 2) + term(t + 3));
     }
-    if (t < size && groups[t] == group) run += weights[t] * value[t], ++t;
+    if (t < size && groups[t] == group) run += term(t), ++t;
     sums[group] += run;
   }
 }
@@ -64,7 +64,7 @@ void Levels::factor() {
         std::size_t i = a->first + a->groups[t], j = b->first + b->groups[t];
         if (turn[i] < turn[j]) std::swap(i, j);
         if (earlier[i].empty() || earlier[i].back().level != j) earlier[i].push_back({j, 0});
-        earlier[i].back().value += a->weights[t] * b->weights[t];
+        earlier[i].back().value += double{a->weights[t]} * b->weights[t];
       }
     }
   }
@@ -134,7 +134,7 @@ Series Levels::leverages() const {
   return all;
 }
 
-void Levels::add_leaked(const Series& residual, std::size_t count, double* out) const {
+void Levels::add_leaked(const Series& residual, std::size_t count, float* out) const {
   std::vector<double> sums(energies_.size());
   for (const Set& set : slice(sets_, 0, count)) {
     for (std::size_t t = 0; t < residual.size(); ++t) {

@@ -21,7 +21,7 @@ class Levels {
   /// Returns each row's leverage, summed over the sets as if they were orthogonal.
   Series leverages() const;
   /// Adds to each row the part of its fit, by the first `count` sets, that earlier rows make.
-  void add_leaked(const Series& residual, std::size_t count, double* out) const;
+  void add_leaked(const Series& residual, std::size_t count, float* out) const;
   /// Returns the same sets, for tables times `weights`.
   std::vector<Grouping> weighted(const Series& weights) const;
 

@@ -9,19 +9,19 @@ namespace {
 constexpr double kQuartile = 0.6745;  // of the standard normal
 constexpr int kSteps = 5;             // of Fisher's and of Huber's iteration, at most
 
-constexpr auto absolute = [](double value) { return std::abs(value); };
+constexpr auto absolute = [](float value) { return std::abs(value); };
 
 /// Most rows lie outside a band about the likely median, so only those inside are selected from.
 double median_size(const Series& values) {
   const Series sizes = map(absolute, values), band(sizes.size());
-  const double usual = mean(sizes), low = 0.75 * usual, high = 0.95 * usual;
+  const float usual = mean(sizes), low = 0.75F * usual, high = 0.95F * usual;
   std::size_t below = 0, inside = 0, place = sizes.size() / 2;
-  for (const double size : sizes) {
+  for (const float size : sizes) {
     band.room()[inside] = size;
     below += size < low, inside += (size >= low) & (size < high);
   }
   const bool found = below <= place && place < below + inside;
-  double* const all = (found ? band : sizes).room();
+  float* const all = (found ? band : sizes).room();
   place -= found ? below : 0;
   std::nth_element(all, all + place, all + (found ? inside : sizes.size()));
   return all[place];
@@ -58,11 +58,12 @@ void Noise::weigh_rows(const Fit& fit, bool recent, std::optional<double> cost) 
     const auto more = [floor = fit.floors[i]](double all, double r) { return all + r * r + floor; };
     sizes = map(more, sizes, fit.residuals[i]);
   }
-  sizes = map([](double square) { return std::sqrt(square); }, sizes);
+  sizes = map([](float square) { return std::sqrt(square); }, sizes);
   sizes = scaled(sizes, 1 / mean(sizes));
 
   Sheet table = recent ? recent_means(sizes) : Sheet{};
-  for (Series& one : table) one = map([=](double size) { return std::log(size + least); }, one);
+  for (Series& one : table)
+    one = map([=](float size) { return std::log(size + float(least)); }, one);
   append(table, fit.timing.spreads);
   table.push_back(map(minus, fit.values[0], fit.residuals[0]));
   for (const Term& term : fit.curved) {
@@ -81,7 +82,7 @@ void Noise::weigh_rows(const Fit& fit, bool recent, std::optional<double> cost) 
   // With no numbers, a gain is only rounding.
   if (model.size() == 0 || !(gain > model.size() * cost.value_or(std::log(count) / 2))) return;
   const double floor = cost ? least * least : least;  // it lowers a value
-  weights = map([=](double log) { return 1 / (std::exp(log) + floor); }, log_linear(sizes, model));
+  weights = map([=](float log) { return 1 / (std::exp(log) + floor); }, log_linear(sizes, model));
   weights = scaled(weights, 1 / std::sqrt(mean_square(weights)));
   numbers = model.size();
 }
@@ -93,12 +94,12 @@ Robust Noise::robust(std::size_t response) const {
     const double knee =
         tuning.knee * std::sqrt(variance + floors[response] + squared(tuning.least_spread));
     const Series sizes = map([=](double r) { return std::abs(r) * (1 / knee); }, fit.residual);
-    const Series roots = map([](double size) { return std::sqrt(1 + size * size); }, sizes);
-    const auto asinh = [=](double r, double size, double root) {
-      return std::copysign(knee * std::log(size + root), r);
+    const Series roots = map([](float size) { return std::sqrt(1 + size * size); }, sizes);
+    const auto asinh = [=](float r, float size, float root) {
+      return std::copysign(float(knee) * std::log(size + root), r);
     };
     const Series tamed = map(asinh, fit.residual, sizes, roots);
-    fit.slope = sum([](double root) { return 1 / root; }, roots) / roots.size();
+    fit.slope = sum([](float root) { return 1 / root; }, roots) / roots.size();
     fit.tamed = projection.left(tamed);
     const Series step = scaled(map(minus, tamed, fit.tamed), 1 / fit.slope);
     if (energy(step) < variance) break;  // within the error of one coefficient
@@ -114,7 +115,7 @@ Sheet recent_means(const Series& values) {
   for (const double scale : tuning.calm_scales) {
     slopes[means.size()][0] = 1 - 1 / scale;
     means.emplace_back(values.size());
-    double* const input = means.back().room();
+    float* const input = means.back().room();
     input[0] = middle;
     fill(
         input + 1, values.size() - 1, [=](double value) { return value * (1 / scale); },
@@ -125,7 +126,7 @@ Sheet recent_means(const Series& values) {
 
 Series log_linear(const Series& sizes, const Projection& projection) {
   Series fitted = constant(sizes.size(), 0);
-  const auto excess = [most = squared(tuning.clip)](double size, double log) {
+  const auto excess = [most = squared(tuning.clip)](double size, float log) {
     return std::min(size * std::exp(-log), most) - 1;
   };
   for (int i = 0; i < kSteps; ++i) {

@@ -7,25 +7,27 @@ namespace causent::detail {
 Grid product_scores(const Sheet& shapes, const Series& response, bool sandwich) {
   constexpr std::size_t kChunk = 1024;  // rows
   constexpr double kRidge = 1e-3;
-  const std::size_t count = shapes.size(), width = std::min(kChunk, response.size());
+  const std::size_t count = shapes.size();
   Grid sums(count, count), variances(count, sandwich ? count : 1);
-  const Shared<float> room(2 * count * kChunk);
-  const Table<float> plain{room.room(), count, width, kChunk}, weighted = plain.part(count, count);
-  for (std::size_t first = 0; first < response.size(); first += kChunk) {
+  const auto add = [](const Sheet& a, const Sheet& b, const Grid& out) {
+    kernels().tables.add_products[kSingle]({starts(a), starts(b), a[0].size(), true, out.data});
+  };
+  for (std::size_t first = 0; count > 0 && first < response.size(); first += kChunk) {
     const std::size_t size = std::min(kChunk, response.size() - first);
+    Sheet plain, weighted;
+    for (const Series& shape : shapes) {
+      plain.push_back(shape.part(first, size));
+      weighted.push_back(map(product, plain.back(), response.part(first, size)));
+    }
+    add(weighted, plain, sums);
     for (std::size_t i = 0; i < count; ++i) {
-      fill(plain[i], size, same, shapes[i].begin() + first);
-      fill(weighted[i], size, product, shapes[i].begin() + first, response.begin() + first);
+      if (sandwich) {
+        update(plain[i], squared), update(weighted[i], squared);
+      } else {
+        variances[i][0] += sum(squared, weighted[i]);
+      }
     }
-    const Starts<const float> a = weighted.starts(), b = plain.starts();
-    kernels().tables.add_single_products({a, b, size, true, sums.data});
-    if (sandwich) {
-      const auto square = [](float value) { return value * value; };
-      for (std::size_t i = 0; i < 2 * count; ++i) fill(plain[i], size, square, plain[i]);
-      kernels().tables.add_single_products({a, b, size, true, variances.data});
-    }
-    for (std::size_t i = 0; !sandwich && i < count; ++i)
-      kernels().tables.add_single_products({{a[i]}, {a[i]}, size, false, variances[i]});
+    if (sandwich) add(weighted, plain, variances);
   }
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t j = 0; j < i; ++j) {

@@ -6,7 +6,7 @@
 namespace causent::detail {
 
 /// Returns z^2 of the product of shapes i and j against a response, for j < i. The variance is the
-/// `sandwich`, or else the classical one. The sums are in single precision.
+/// `sandwich`, or else the classical one.
 Grid product_scores(const Sheet& shapes, const Series& response, bool sandwich);
 
 /// A series that may be one of a product's two.

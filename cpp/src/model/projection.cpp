@@ -5,16 +5,16 @@
 
 namespace causent::detail {
 
-Sheet take_out(const Sheet& axes, Sheet table) {
+Sheet take_out(const Sheet& axes, Sheet table, Precision precision) {
   constexpr std::size_t kTogether = 24;  // series, which then stay in the cache between the steps
   for (std::size_t first = 0; !axes.empty() && first < table.size(); first += kTogether) {
     const auto begin = table.begin() + first,
                end = begin + std::min(kTogether, table.size() - first);
     const Sheet some(std::make_move_iterator(begin), std::make_move_iterator(end));
     const Sheet out = spares(some);
-    const Grid slopes = products(some, axes);
+    const Grid slopes = products(some, axes, precision);
     std::transform(slopes[0], slopes[some.size()], slopes.data, std::negate<>());
-    blend(some, axes, slopes.data, out);
+    blend(some, axes, slopes.data, out, precision);
     std::copy(out.begin(), out.end(), begin);
   }
   return table;
@@ -23,9 +23,9 @@ Sheet take_out(const Sheet& axes, Sheet table) {
 Series leverages(const Sheet& axes, std::size_t rows) {
   constexpr std::size_t kChunk = 2048;  // rows, which stay in the cache from axis to axis
   const Series all = constant(rows, 0);
-  const auto more = [](double before, double value) { return before + value * value; };
+  const auto more = [](float before, float value) { return before + value * value; };
   for (std::size_t first = 0; first < rows; first += kChunk) {
-    double* const part = all.room() + first;
+    float* const part = all.room() + first;
     for (const Series& axis : axes)
       fill(part, std::min(kChunk, rows - first), more, part, axis.begin() + first);
   }
@@ -41,13 +41,13 @@ Projection::Projection(std::size_t rows, std::vector<Grouping> levels) : rows_(r
 }
 
 void Projection::extend(Sheet table) {
-  table = left(std::move(table));
+  table = left(std::move(table), kDouble);
   const Whitening whitening(products(table, table), tuning.rounding * rows_, false);
-  append(basis_, whitening.axes(std::move(table)));
+  append(basis_, whitening.axes(std::move(table), kDouble));
 }
 
-Sheet Projection::left(Sheet table) const {
-  return take_out(basis_, levels_ ? levels_->left(std::move(table)) : std::move(table));
+Sheet Projection::left(Sheet table, Precision precision) const {
+  return take_out(basis_, levels_ ? levels_->left(std::move(table)) : std::move(table), precision);
 }
 
 Series Projection::left(Series series) const {
@@ -66,7 +66,7 @@ Series Projection::kept() const {
 
 Series Projection::leaked(const Series& residual, std::size_t curves, std::size_t levels) const {
   const Series all = constant(rows_, 0);
-  double* const out = all.room();
+  float* const out = all.room();
   for (const Series& axis : slice(axes(), 0, curves)) {
     double before = 0;
     for (std::size_t t = 0; t < rows_; ++t) {

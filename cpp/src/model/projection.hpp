@@ -6,7 +6,7 @@
 namespace causent::detail {
 
 /// Returns what the orthonormal `axes` leave of a table.
-Sheet take_out(const Sheet& axes, Sheet table);
+Sheet take_out(const Sheet& axes, Sheet table, Precision precision);
 
 /// Returns each row's sum of their squares.
 Series leverages(const Sheet& axes, std::size_t rows);
@@ -25,7 +25,7 @@ class Projection {
 
   /// Adds some series, of about unit variance, to the basis.
   void extend(Sheet table);
-  Sheet left(Sheet table) const;
+  Sheet left(Sheet table, Precision precision = kSingle) const;
   Series left(Series series) const;
 
   /// Returns the share of each row's variance that its residual keeps: 1 less its leverage.

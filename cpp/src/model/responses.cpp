@@ -44,7 +44,7 @@ std::vector<double> memory_of(const Series& values, bool wander) {
 Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
     : fit(std::move(model)), wander(unit_root), noise(*fit, !own, std::nullopt) {
   const Projection& projection = noise.projection;
-  const Series inflation = map([](double kept) { return 1 / kept; }, projection.kept());
+  const Series inflation = map([](float kept) { return 1 / kept; }, projection.kept());
   const double clip = tuning.clip, freedom = noise.freedom;
   const std::vector<std::size_t> sized = fit->linear ? std::vector<std::size_t>{} : fit->continuous;
   Sheet residuals = noise.residuals;
@@ -70,7 +70,7 @@ Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
   }
   for (const std::size_t i : origins) values.push_back(residuals[i]);
   for (const std::size_t i : sized) {
-    const auto size = [floor = own_floors[i]](double r, double factor) {
+    const auto size = [floor = float(own_floors[i])](float r, float factor) {
       return std::sqrt(r * r * factor + floor);
     };
     values.push_back(unforeseen(map(size, residuals[i], inflation), own));
@@ -82,8 +82,7 @@ Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
     const Series& value = values[i] = scaled(values[i], std::sqrt(freedom));
     means += whitening.kept[i] < fit->means.size();
     floors.push_back(own_floors[origins[whitening.kept[i]]] * freedom / whitening.energies[i]);
-    squares.push_back(
-        map([](double r, double factor) { return r * r * factor; }, value, inflation));
+    squares.push_back(map([](float r, float factor) { return r * r * factor; }, value, inflation));
     memories.push_back(own ? std::vector<double>{} : memory_of(value, wander));
     if (!fit->is_timed()) continue;
     // The estimate of the bias falls short by up to half, for the same reason.
@@ -122,7 +121,7 @@ Series Responses::unforeseen(const Series& size, bool own) const {
   for (double& slope : slopes) slope = -slope;
   slopes.push_back(1);
   const Series left(size.size());
-  blend({}, table, slopes.data(), {left});
+  blend({}, table, slopes.data(), {left}, kSingle);
   return left;
 }
 

@@ -50,7 +50,7 @@ Scores scores_of(Sheet axes, const Responses& responses, std::size_t count) {
   Scores scores(axes.size(), count);
   const std::vector<std::size_t> kept = orthonormalise(axes).kept;
   for (const std::size_t feature : kept) scores.live[feature] = true;
-  const Grid unbiased = products(axes, slice(responses.corrected, 0, count));
+  const Grid unbiased = products(axes, slice(responses.corrected, 0, count), kSingle);
 
   const double freedom = responses.noise.freedom, rest = std::max(freedom - 1, 1.0);
   for (std::size_t r = 0; r < count; ++r) {

@@ -47,7 +47,8 @@ class Shared {
   bool mine_ = false;
 };
 
-using Series = Shared<double>;
+/// Single precision is far finer than any noise that the model heeds, and halves time and memory.
+using Series = Shared<float>;
 using Times = Shared<std::int64_t>;
 /// Some series of one length. A function that takes one by value reuses its room where it can.
 using Sheet = std::vector<Series>;
@@ -120,13 +121,15 @@ double sum(F f, const Shared<T>& first, const Shared<More>&... more) {
   return over(first.begin(), more.begin()...);
 }
 
-inline constexpr auto same = [](double value) { return value; };
-inline constexpr auto squared = [](double value) { return value * value; };
-inline constexpr auto product = [](double a, double b) { return a * b; };
-inline constexpr auto minus = [](double a, double b) { return a - b; };
+inline constexpr auto same = [](auto value) { return value; };
+inline constexpr auto squared = [](auto value) { return value * value; };
+inline constexpr auto product = [](auto a, auto b) { return a * b; };
+inline constexpr auto minus = [](auto a, auto b) { return a - b; };
 
 inline double mean(const Series& series) { return sum(same, series) / series.size(); }
-inline double energy(const Series& series) { return sum(squared, series); }
+inline double energy(const Series& series) {
+  return sum([](double x) { return x * x; }, series);
+}
 inline double mean_square(const Series& series) { return energy(series) / series.size(); }
 inline double variance(const Series& series) {
   return std::abs(mean_square(series) - squared(mean(series)));
@@ -134,15 +137,16 @@ inline double variance(const Series& series) {
 
 inline Series constant(std::size_t size, double value) {
   const Series out(size);
-  std::fill_n(out.room(), size, value);
+  std::fill_n(out.room(), size, static_cast<float>(value));
   return out;
 }
 inline Series scaled(Series series, double factor) {
-  update(series, [=](double value) { return value * factor; });
+  update(series, [by = static_cast<float>(factor)](float value) { return value * by; });
   return series;
 }
 inline Series centred(Series series) {
-  update(series, [middle = mean(series)](double value) { return value - middle; });
+  update(series,
+         [middle = static_cast<float>(mean(series))](float value) { return value - middle; });
   return series;
 }
 inline double within(double value, double bound) {

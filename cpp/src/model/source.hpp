@@ -3,9 +3,13 @@
 
 #include <mutex>
 
+#include "line.hpp"
 #include "model/series.hpp"
 
 namespace causent::detail {
+
+/// Sorts a series.
+Line line_of(const Series& series);
 
 /// The tables of a series, for each row of the timeline. `_model/series.py` says what they are.
 struct Source {
@@ -20,13 +24,13 @@ struct Source {
 
   /// What a survey looks at: its innovations; its features, each less those before it; and last its
   /// state. Each has a mean square of 1, or is absent.
-  const std::vector<Shared<float>>& digest() const;
+  const Sheet& digest() const;
   static constexpr std::size_t kInnovation = 0, kLine = 1;
 
  private:
   mutable std::once_flag sorted_, digested_;
   mutable std::vector<std::int32_t> ascending_;
-  mutable std::vector<Shared<float>> digest_;
+  mutable Sheet digest_;
 };
 using Sources = std::vector<std::shared_ptr<const Source>>;
 

@@ -1,5 +1,7 @@
 #include "model/survey.hpp"
 
+#include <numeric>
+
 #include "model/p_values.hpp"
 #include "model/tuning.hpp"
 
@@ -12,8 +14,8 @@ constexpr double kShared = 0.25;   // where the conditions leave less of a line,
 
 std::size_t state_row() { return kLine + tuning.features; }
 
-/// Normal scores of some rows of the columns' digests against some series, at each lag. The sums
-/// are in single precision. A row counts only where its past reaches the lag.
+/// Normal scores of some rows of the columns' digests against some series, at each lag. A row
+/// counts only where its past reaches the lag.
 class LaggedScores {
  public:
   LaggedScores(const Survey& survey, std::size_t first, std::size_t end, const Sheet& series)
@@ -63,10 +65,9 @@ class LaggedScores {
                  series[r].begin() + i);
         }
       }
-      const auto multiply = kernels().tables.add_single_products;
       for (std::size_t j = 0; j < moved.rows; ++j)
         energies[j] += total(size, [one = moved[j]](std::size_t t) { return one[t] * one[t]; });
-      multiply({sources, moved.starts(), size, false, scores_[1]});
+      kernels().tables.add_products[kSingle]({sources, moved.starts(), size, false, scores_[1]});
       for (const float*& source : sources) source += size;
     }
     for (double& energy : energies) energy = 1 / std::sqrt(energy);
@@ -125,7 +126,8 @@ class Screen {
       Joined all;
       all.add(log_p, tuning.windows[0]);
       all.add(log_chi_square(squares, means * used), tuning.windows[1]);
-      all.add(log_chi_square(dot(sums.data(), sums.data(), means) / used, means),
+      all.add(log_chi_square(std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) / used,
+                             means),
               tuning.windows[2]);
       log_p = all.log_p();
     }

@@ -32,8 +32,8 @@ struct Owned : Table<T> {
 };
 using Grid = Owned<double>;
 
-inline Starts<const double> starts(const Sheet& sheet) {
-  Starts<const double> all(sheet.size());
+inline Starts<const float> starts(const Sheet& sheet) {
+  Starts<const float> all(sheet.size());
   for (std::size_t i = 0; i < sheet.size(); ++i) all[i] = sheet[i].begin();
   return all;
 }
@@ -46,30 +46,21 @@ inline void mirror(Table<double> square) {
 }
 
 /// Returns a[i] . b[j].
-inline Grid products(const Starts<const double>& a, const Starts<const double>& b,
-                     std::size_t length) {
+inline Grid products(const Sheet& a, const Sheet& b, Precision precision = kDouble) {
   Grid sums(a.size(), b.size());
-  kernels().tables.add_products({a, b, length, &a == &b, sums.data});
+  const std::size_t length = a.empty() ? 0 : a[0].size();
+  kernels().tables.add_products[precision]({starts(a), starts(b), length, &a == &b, sums.data});
   if (&a == &b) mirror(sums);
   return sums;
 }
 
-inline Grid products(const Sheet& a, const Sheet& b) {
-  const Starts<const double> first = starts(a);
-  const std::size_t length = a.empty() ? 0 : a[0].size();
-  return &a == &b ? products(first, first, length) : products(first, starts(b), length);
-}
-
-inline double dot(const double* a, const double* b, std::size_t size) {
-  return total(size, [=](std::size_t t) { return a[t] * b[t]; });
-}
-
 /// Writes out[i] = base[i] + the sum of slopes[i][j] basis[j]. See `BlendJob`.
-inline void blend(const Sheet& base, const Sheet& basis, const double* slopes, const Sheet& out) {
-  Starts<double> places(out.size());
+inline void blend(const Sheet& base, const Sheet& basis, const double* slopes, const Sheet& out,
+                  Precision precision) {
+  Starts<float> places(out.size());
   for (std::size_t i = 0; i < out.size(); ++i) places[i] = out[i].room();
   const std::size_t length = out.empty() ? 0 : out[0].size();
-  kernels().tables.blend({starts(base), starts(basis), slopes, length, places});
+  kernels().tables.blend[precision]({starts(base), starts(basis), slopes, length, places});
 }
 
 inline Sheet spares(const Sheet& sheet) {

@@ -57,11 +57,11 @@ Whitening::Whitening(Table<const double> gram, double least, bool in_order) {
   });
 }
 
-Sheet Whitening::axes(Sheet table) const {
+Sheet Whitening::axes(Sheet table, Precision precision) const {
   Sheet series;
   for (const std::size_t i : kept) series.push_back(std::move(table[i]));
   const Sheet out = spares(series);
-  blend({}, series, slopes_.data(), out);
+  blend({}, series, slopes_.data(), out, precision);
   return out;
 }
 
@@ -77,7 +77,7 @@ void Whitening::solve(const double* sums, std::size_t count, double* slopes) con
 
 Whitening orthonormalise(Sheet& features) {
   const Whitening whitening = in_order(features);
-  features = whitening.axes(std::move(features));
+  features = whitening.axes(std::move(features), kSingle);
   return whitening;
 }
 
@@ -92,7 +92,7 @@ Sheet NestedFits::of(const Series& values, const std::vector<std::size_t>& sizes
     whitening_.solve(sums.data, size, slopes[fits.size()]);
     fits.emplace_back(values.size());
   }
-  blend({}, basis_, slopes.data, fits);
+  blend({}, basis_, slopes.data, fits, kDouble);
   return fits;
 }
 

@@ -13,7 +13,7 @@ class Whitening {
   Whitening(Table<const double> gram, double least, bool in_order);
 
   /// Returns the axes of the series whose Gram matrix it has.
-  Sheet axes(Sheet table) const;
+  Sheet axes(Sheet table, Precision precision) const;
 
   /// Writes the kept series' slopes in least squares on those among the first `count` series.
   /// `sums` are their products with what is fitted.

@@ -43,7 +43,7 @@ class SearchScorer(Scorer):
     def _quick(self, variables: Variables) -> Array:
         """Return a quick score for each variable, with nothing taken out of its features."""
         fit, best = self.fit, np.zeros(len(variables))
-        responses = self._responses.weighed.T
+        responses = self._responses.weighed.astype(np.float32).T
         for i, variable in enumerate(variables):
             for column in variable.columns:
                 table = fit.recording[column].features_for(fit.linear)

@@ -117,7 +117,7 @@ class LinkFit:
 
     def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:
         tables = [(s.curves if s.column.labels else s.unscaled, lag) for s, lag in terms]
-        return np.vstack([at(table, self.rows, lag) for table, lag in tables])
+        return np.vstack([at(table, self.rows, lag) for table, lag in tables], dtype=float)
 
     def _time_part(self, series: Series) -> Array:
         """A trial's mean looks ahead, so it is left out unless the target's level needs it."""

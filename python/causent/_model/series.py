@@ -274,10 +274,12 @@ class Series:
     def _without_time(self, table: Array) -> Array:
         if not self.time_terms:
             return table
-        return self._filled(self.time_terms.projection(self.rows).left(table[:, self.rows]))
+        left = self.time_terms.projection(self.rows).left(table[:, self.rows])
+        return self._filled(left.astype(table.dtype, copy=False))
 
 
 def _unit_rows(table: Array) -> Array:
     table -= table.mean(axis=1, keepdims=True)
     deviations = np.sqrt(np.einsum("ij,ij->i", table, table) / table.shape[1])
-    return np.asarray(table / np.where(deviations > ROUNDING, deviations, np.inf)[:, None])
+    table /= np.where(deviations > ROUNDING, deviations, np.inf)[:, None]
+    return table.astype(np.float32)  # as the core holds them
