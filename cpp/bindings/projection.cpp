@@ -47,6 +47,10 @@ void bind_projection(py::module_& module) {
              return to_numpy(
                  unlocked(work, [&] { return self->left(of_length(table, rows), kDouble); }), rows);
            })
+      .def("fitted",
+           [](Self self, const Series& values) {
+             return held(self).fitted(of_length(values, held(self).rows()));
+           })
       .def("weighted",
            [](Self self, const Series& weights) {
              return held(self).weighted(of_length(weights, held(self).rows()), 0);

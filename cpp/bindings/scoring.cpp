@@ -75,6 +75,15 @@ auto propose(Self self, const Columns& sources, const std::vector<std::uint32_t>
   return found;
 }
 
+template <auto kScores>
+py::array of_terms(Held<Responses> self, const Pairs& pairs) {
+  const Fit& fit = *held(self).fit;
+  require(!self->values.empty(), "expected a response");
+  const Terms terms = terms_of(pairs, fit.rows.length, false);
+  return to_numpy(
+      unlocked(50 * fit.rows.size() * terms.size(), [&] { return kScores(*self, terms); }));
+}
+
 py::array log_chi_squares(Numbers statistics, Numbers freedoms) {
   require(statistics.size() == freedoms.size(), "expected a freedom for each statistic");
   py::array_t<double> out(
@@ -113,16 +122,11 @@ void bind_scoring(py::module_& module) {
       .def_property_readonly(
           "values",
           [](Theirs self) { return to_numpy(held(self).values, held(self).fit->rows.size()); })
-      .def_property_readonly(
-          "weighed", [](Theirs self) { return held(self).noise.weighed(held(self).values); })
       .def_property_readonly("floors", [](Theirs self) { return held(self).floors; })
       .def_property_readonly("wander", [](Theirs self) { return held(self).wander; })
       .def_property_readonly("means", [](Theirs self) { return held(self).means; })
-      .def("left", [](Theirs self, const Sheet& table) {
-        const Fit& fit = *held(self).fit;
-        return unlocked(work_of(fit),
-                        [&] { return self->left(of_length(table, fit.rows.size())); });
-      });
+      .def("quick_scores", of_terms<quick_scores>)
+      .def("joint_scores", of_terms<joint_scores>);
   py::classh<Scorer>(module, "Scorer", py::is_final())
       .def(py::init(&scorer_of))
       .def("score", score)

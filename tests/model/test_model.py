@@ -15,6 +15,7 @@ from causent._model.projection import Levels, beside
 from causent._model.recording import Recording
 from situations import ar, lag
 
+SINGLE = 2e-6  # the rounding of the series in the core
 TIME = np.arange(600)
 
 
@@ -39,7 +40,7 @@ def test_a_projection_is_least_squares_on_its_levels_and_its_basis():
     blocks = np.eye(6)[TIME // 100]
     design = np.c_[np.eye(5)[TIME % 5], blocks, blocks * slope[:, None], basis.T]
     expected = table.T - design @ np.linalg.lstsq(design, table.T)[0]
-    assert_allclose(projection.left(table), expected.T, atol=1e-7)
+    assert_allclose(projection.left(table), expected.T, atol=SINGLE)
     assert projection.rank == np.linalg.matrix_rank(design)
 
 
@@ -50,7 +51,7 @@ def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     found, table = fits.fit(values, 4), fits.table(values)
     assert_allclose(found.slopes, [0.3, 0, 0.5], atol=0.05)
     slopes, (squares,), *_ = np.linalg.lstsq(table[:3].T, table[-1])
-    assert_allclose(found.innovations, table[-1] - slopes @ table[:3], atol=1e-7)
+    assert_allclose(found.innovations, table[-1] - slopes @ table[:3], atol=SINGLE)
     variance = squares / table.shape[1] * np.linalg.inv(table[:3] @ table[:3].T).sum()
     assert found.error == pytest.approx(np.sqrt(variance))
 
@@ -69,7 +70,7 @@ def test_levels_that_cross_and_overlap_in_any_way_are_least_squares(seed):
     sets, values = [sets[i] for i in rng.permutation(5)[: 2 + seed % 4]], rng.normal(size=600)
     design = np.vstack([np.eye(600)[:, g] * (1 if w is None else w) for g, w, _ in sets]).T
     expected = values - design @ np.linalg.lstsq(design, values)[0]
-    assert_allclose(beside(600, [], sets).left([values])[0], expected, atol=1e-7)
+    assert_allclose(beside(600, [], sets).left([values])[0], expected, atol=SINGLE)
 
 
 SHAPES = {

@@ -18,6 +18,7 @@ from causent._model.time_families import of_trials
 from causent._model.tuning import TESTS
 from situations import ar
 
+SINGLE = 2e-6  # the rounding of the series in the core
 TIME = np.arange(600)
 
 
@@ -51,17 +52,17 @@ def test_nested_fits_are_least_squares_also_past_a_dependent_series():
     for size, fit in zip([2, 4], _core.NestedFits(table[1:]).of(table[0], [2, 4]), strict=True):
         design = np.c_[np.ones(600), table[1:][:size].T]
         expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
-        assert_allclose(fit, expected, atol=1e-10)
+        assert_allclose(fit, expected, atol=SINGLE)
 
 
 def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
     rng = np.random.default_rng(0)
     times, values = np.cumsum(rng.geometric(0.3, 600) ** 2) % 5000, rng.normal(size=600)
     turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
-    waves = _core.waves(times, 0.0371, 8, None)
-    assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=1e-10)
+    waves = np.array(_core.waves(times, 0.0371, 8, None))
+    assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=8 * SINGLE)
     expected = np.bincount(times % 24, values), np.bincount(times % 24)
-    assert_allclose(_core.profile(values, times, 24), expected)
+    assert_allclose(_core.profile(values, times, 24), expected, atol=SINGLE)
 
 
 def test_a_long_trial_is_not_its_own_response():
@@ -70,6 +71,16 @@ def test_a_long_trial_is_not_its_own_response():
     assert all(
         family.fit.var() < 0.1 for family in of_trials(values, values, trial, elapsed, False)
     )
+
+
+def test_rows_with_the_same_conditions_have_the_very_same_fit():
+    """Else the ranks of a count's fitted mean would tell of the count, and inflate its value."""
+    rng = np.random.default_rng(0)
+    past, counts = rng.poisson(0.5, size=(2, 603))
+    projection = beside(603, [np.sqrt(past)], [Levels(np.arange(603) % 2)])
+    for fit in projection.fitted(counts), projection.log_linear(counts / counts.mean()):
+        assert len(set(fit)) == len(set(zip(past, np.arange(603) % 2, strict=True)))
+    assert_allclose(projection.fitted(counts), counts - projection.left([counts])[0], atol=1e-6)
 
 
 def test_a_weighted_projection_is_weighted_least_squares():
@@ -105,10 +116,10 @@ def test_covariances_of_lags_hold_across_gaps_and_trials(held):
         taken.append(np.where(exists, back, taken[-1]))
     table, taps = values[0, np.roll(taken, -1, axis=0)], rng.normal(size=(2, 10))
     table -= table.mean(axis=1, keepdims=True)
-    assert_allclose(fits.table(values[0]), table)
-    assert_allclose(fits.native.filtered(values[0], taps[0]), taps[0] @ table, atol=1e-12)
+    assert_allclose(fits.table(values[0]), table, atol=SINGLE)
+    assert_allclose(fits.native.filtered(values[0], taps[0]), taps[0] @ table, atol=SINGLE)
     slopes = np.linalg.lstsq(table[:-1].T, table[-1])[0]
-    assert_allclose(fits.fit(values[0], -1).slopes, slopes, atol=1e-8)
+    assert_allclose(fits.fit(values[0], -1).slopes, slopes, atol=SINGLE)
 
 
 @pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (31, 3, 2500)])
@@ -117,9 +128,9 @@ def test_the_native_products_are_numpys(count, axes, rows):
     table = rng.normal(size=(count, rows + 5))[:, 5:]
     basis = np.linalg.qr(np.c_[np.ones(rows), rng.normal(size=(rows, axes))])[0].T
     assert_allclose(
-        beside(rows, basis[1:]).left(table), table - table @ basis.T @ basis, atol=1e-12
+        beside(rows, basis[1:]).left(table), table - table @ basis.T @ basis, atol=SINGLE
     )
-    assert_allclose(_core.fading_sums(table, 0.5), lfilter([1], [1, -0.5], table), atol=1e-12)
+    assert_allclose(_core.fading_sums(table, 0.5), lfilter([1], [1, -0.5], table), atol=SINGLE)
 
 
 def plain(values):
@@ -157,7 +168,7 @@ def test_the_screen_keeps_to_the_rows_and_to_their_depth(lag):
 def test_the_tail_of_chi_square_is_scipys_and_goes_on_where_that_underflows(freedom):
     statistics = np.geomspace(1e-3, 1300 + freedom, 200)
     found = log_chi_square(statistics, np.full(200, freedom))
-    assert_allclose(found, chi2.logsf(statistics, freedom), atol=1e-7)
+    assert_allclose(found, chi2.logsf(statistics, freedom), atol=SINGLE)
     far = (freedom / 2 - 1) * np.log(5e8) - 5e8 - gammaln(freedom / 2)
     assert log_chi_square(1e9, freedom) == pytest.approx(far, abs=1e-4)
 

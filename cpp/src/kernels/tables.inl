@@ -68,14 +68,15 @@ CAUSENT_INLINE void for_vectors(std::size_t t, std::size_t end, Use use) {
   if (t < end) use(t, end - t);
 }
 
-/// kA series of `a` from i on, with each of `b`, over the times from `first` to `end`.
+/// kA series of `a` from i on, with those of `b` from j on, over the times from `first` to `end`.
 template <class T, std::size_t kA, std::size_t kB>
-void product_strip(const ProductJob& job, std::size_t i, std::size_t first, std::size_t end) {
+void product_strip(const ProductJob& job, std::size_t i, std::size_t j, std::size_t first,
+                   std::size_t end) {
   const std::size_t width = job.b.size(), last = job.lower ? i + kA : width;
-  for (std::size_t j = 0; j < last; j += kB) {
+  for (; j + kB <= last; j += kB) {
     const float *a[kA], *b[kB];
     for (std::size_t r = 0; r < kA; ++r) a[r] = job.a[i + r];
-    for (std::size_t c = 0; c < kB; ++c) b[c] = job.b[std::min(j + c, width - 1)];
+    for (std::size_t c = 0; c < kB; ++c) b[c] = job.b[j + c];
     Native<T> sums[kA][kB] = {};
     for_vectors<T>(first, end, [&](std::size_t t, auto count) CAUSENT_LAMBDA {
       Native<T> held[kB];
@@ -91,9 +92,10 @@ void product_strip(const ProductJob& job, std::size_t i, std::size_t first, std:
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < kA * kB; ++k) {
       const std::size_t r = k / kB, c = k % kB;
-      if (j + c < width) job.out[(i + r) * width + j + c] += sum_of_lanes<T>(sums[r][c]);
+      job.out[(i + r) * width + j + c] += sum_of_lanes<T>(sums[r][c]);
     }
   }
+  if constexpr (kB > 1) product_strip<T, kA, (kB + 1) / 2>(job, i, j, first, end);
 }
 
 template <class T>
@@ -102,9 +104,9 @@ void add_products(const ProductJob& job) {
   for (std::size_t first = 0; !job.a.empty() && first < job.length; first += kChunk) {
     const std::size_t end = std::min(first + kChunk, job.length);
     std::size_t i = 0;
-    for (; i + 4 <= job.a.size(); i += 4) product_strip<T, 4, 3>(job, i, first, end);
-    for (; i + 2 <= job.a.size(); i += 2) product_strip<T, 2, 4>(job, i, first, end);
-    if (i < job.a.size()) product_strip<T, 1, 7>(job, i, first, end);
+    for (; i + 4 <= job.a.size(); i += 4) product_strip<T, 4, 3>(job, i, 0, first, end);
+    for (; i + 2 <= job.a.size(); i += 2) product_strip<T, 2, 4>(job, i, 0, first, end);
+    if (i < job.a.size()) product_strip<T, 1, 8>(job, i, 0, first, end);
   }
 }
 

@@ -85,7 +85,7 @@ Grid Lagged::covariances(const float* values) const {
     std::vector<double> own(size_);
     kernels().tables.add_products[kDouble](
         {{begin}, lags_of(values, run), run.length, false, own.data()});
-    double sum = total(run.length, [=](std::size_t t) { return begin[t]; });
+    double sum = total(run.length, [=](std::size_t t) -> double { return begin[t]; });
     for (std::size_t lag = 0; lag < size_; ++lag) {
       if (lag > 0) sum += double{*--begin} - *--end;
       means[place(lag)] += sum;
@@ -101,7 +101,7 @@ Grid Lagged::covariances(const float* values) const {
     const auto lags = chunk.starts();
     kernels().tables.add_products[kDouble]({lags, lags, chunk.cols, true, sums.data()});
     for (std::size_t i = 0; i < size_; ++i)
-      means[i] += total(chunk.cols, [lag = lags[i]](std::size_t t) { return lag[t]; });
+      means[i] += total(chunk.cols, [lag = lags[i]](std::size_t t) -> double { return lag[t]; });
   });
   Grid out(size_, size_);
   const auto count = static_cast<double>(std::max<std::size_t>(rows_, 1));

@@ -28,6 +28,7 @@ Fit::Fit(Rows at, Timing time, const Terms& target, Terms bent, const Terms& str
       linear(lines_only),
       projection(timing.projection) {
   add_responses(target);
+  residuals = projection.left(values, kDouble);
   Sheet lines;
   for (const Term& term : curved) {
     lines.push_back(rows.at(term->anomaly, term.lag));
@@ -77,8 +78,9 @@ void Fit::add_responses(const Terms& target) {
 }
 
 void Fit::add(Sheet table) {
+  const std::size_t old = projection.size();
   projection.extend(std::move(table));
-  residuals = projection.left(values, kDouble);
+  residuals = take_out(slice(projection.axes(), old), std::move(residuals), kDouble);
 }
 
 // Curves in each condition, and products of pairs, within a budget of columns.
@@ -106,27 +108,18 @@ Sheet Fit::curves(std::ptrdiff_t budget) const {
 // Adds all products of two conditions' first curves, where the residual shows one.
 void Fit::add_surfaces(std::ptrdiff_t budget) {
   const Terms terms = slice(curved, 0, kMostPaired);
-  Sheet shapes;
-  std::vector<std::size_t> owners;
+  std::vector<Factor> factors;
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    append(shapes, rows.at(terms[i]->curves, terms[i].lag, kSurface));
-    owners.resize(shapes.size(), i);
+    for (const Series& curve : rows.at(terms[i]->curves, terms[i].lag, kSurface))
+      factors.push_back({curve, i});
   }
-  bool taken[kMostPaired][kMostPaired] = {};
+  std::set<std::pair<std::size_t, std::size_t>> taken;
   while (terms.size() > 1 && budget >= kSurface * kSurface / 2) {
     const double scale = 1 / std::sqrt(mean_square(residuals[0]) + 1e-300), clip = tuning.clip;
     const Series response = map([=](double r) { return within(r * scale, clip); }, residuals[0]);
-    const Grid scores = product_scores(shapes, response, true);
-    std::size_t count = 0, later = 0, earlier = 0;
-    double top = 0;
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      for (std::size_t j = 0; owners[j] < owners[i]; ++j) {
-        if (taken[owners[i]][owners[j]]) continue;
-        ++count;
-        if (scores[i][j] > top) top = scores[i][j], later = owners[i], earlier = owners[j];
-      }
-    }
-    if (count == 0 || top <= 2 * (std::log(count) + tuning.margin)) return;
+    const std::optional<Product> best = likeliest_product(factors, {response}, taken);
+    if (!best || !(best->evidence() > 2 * tuning.margin)) return;
+    const std::size_t earlier = factors[best->first].owner, later = factors[best->second].owner;
     const std::size_t side = std::min<std::size_t>(kSurface, std::sqrt(budget));
     const Sheet others = rows.at(terms[later]->curves, terms[later].lag, side);
     Sheet surface;
@@ -135,15 +128,16 @@ void Fit::add_surfaces(std::ptrdiff_t budget) {
     }
     budget -= surface.size();
     add(std::move(surface));
-    taken[later][earlier] = true;
+    taken.insert({earlier, later});
   }
 }
 
 void Fit::add_jumps(std::size_t most) {
   if (rows.size() < tuning.rows_a_column * tuning.rows_a_column) return;
   const Terms smooth = smooth_among(curved);
+  const Jumps jumps(rows, smooth);
   for (std::size_t i = 0; i < std::min(most, 4 * smooth.size()); ++i) {
-    const Series flags = plainest_jump(residuals[0], projection.axes(), rows, smooth);
+    const Series flags = jumps.plainest(residuals[0], projection.axes());
     if (!flags) return;
     add({flags});
   }

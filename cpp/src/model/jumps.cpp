@@ -46,28 +46,32 @@ Jump best_jump(const Series& residual, double noise, const Sheet& axes, const Se
 
 }  // namespace
 
-Series plainest_jump(const Series& residual, const Sheet& axes, const Rows& rows,
-                     const Terms& terms) {
+Jumps::Jumps(const Rows& rows, const Terms& terms) {
   std::vector<std::int32_t> places(rows.length, -1);
   for (std::size_t i = 0; i < rows.size(); ++i)
     places[rows.times[i]] = static_cast<std::int32_t>(i);
-  const double noise = mean_square(residual) + tuning.rounding;
-  const double bar = 2 * (std::log(rows.size()) + tuning.margin);
-  double best = bar;
-  Series flags;
   for (const Term& term : terms) {
-    std::vector<std::int32_t> order(rows.size() + 1);
+    values_.push_back(rows.at(term->values, term.lag));
+    std::vector<std::int32_t>& order = orders_.emplace_back(rows.size() + 1);
     std::size_t count = 0;
     for (const std::int32_t time : term->ascending()) {
       const auto later = static_cast<std::size_t>(time + term.lag);
       if (later < rows.length) count += (order[count] = places[later]) >= 0;
     }
     order.resize(count);
-    const Series values = rows.at(term->values, term.lag);
-    if (const Jump jump = best_jump(residual, noise, axes, values, order, bar); jump.score > best) {
-      best = jump.score;
-      flags = map([=](double value) { return value <= jump.value ? 1.0 : 0.0; }, values);
-    }
+  }
+}
+
+Series Jumps::plainest(const Series& residual, const Sheet& axes) const {
+  const double noise = mean_square(residual) + tuning.rounding;
+  const double bar = 2 * (std::log(residual.size()) + tuning.margin);
+  double best = bar;
+  Series flags;
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    const Jump jump = best_jump(residual, noise, axes, values_[i], orders_[i], bar);
+    if (!(jump.score > best)) continue;
+    best = jump.score;
+    flags = map([=](double value) { return value <= jump.value ? 1.0 : 0.0; }, values_[i]);
   }
   return flags;
 }

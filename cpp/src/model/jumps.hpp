@@ -5,9 +5,17 @@
 
 namespace causent::detail {
 
-/// Returns the flags of the rows below the plainest leap along any of the terms; or none. `axes`
-/// are those of the residual's fit.
-Series plainest_jump(const Series& residual, const Sheet& axes, const Rows& rows,
-                     const Terms& terms);
+class Jumps {
+ public:
+  Jumps(const Rows& rows, const Terms& terms);
+
+  /// Returns the flags of the rows below the plainest leap along any of the terms; or none. `axes`
+  /// are those of the residual's fit.
+  Series plainest(const Series& residual, const Sheet& axes) const;
+
+ private:
+  Sheet values_;                                   ///< of each term
+  std::vector<std::vector<std::int32_t>> orders_;  ///< the rows by those
+};
 
 }  // namespace causent::detail

@@ -1,6 +1,8 @@
 #include "model/levels.hpp"
 
+#include <array>
 #include <numeric>
+#include <utility>
 
 #include "model/tuning.hpp"
 
@@ -8,27 +10,63 @@ namespace causent::detail {
 namespace {
 
 constexpr std::size_t kNone = SIZE_MAX;
+constexpr std::size_t kTogether = 8;  // series, which share each look at the sparse factor
 
-/// Adds weights times values to each row's group. A run of one group is summed apart, since each
-/// addition to one place would wait for the last.
-void add_by_group(const Grouping& set, const Series& values, double* sums) {
-  const std::int64_t* const groups = set.groups.begin();
-  const float *weights = set.weights.begin(), *value = values.begin();
-  const auto term = [=](std::size_t t) { return double{weights[t]} * value[t]; };
-  for (std::size_t t = 0, size = values.size(); t < size;) {
-    const std::int64_t group = groups[t];
-    double run = 0;
-    for (; t + 4 <= size && groups[t + 3] == group && groups[t + 2] == group &&
-           groups[t + 1] == group && groups[t] == group;
-         t += 4) {
-      run += (term(t) + term(t + 1)) + (term(t + 2) + term(t + 3));
-    }
-    if (t < size && groups[t] == group) run += term(t), ++t;
-    sums[group] += run;
+}  // namespace
+
+Levels::Set::Set(Grouping grouping, std::size_t place)
+    : Grouping(std::move(grouping)), first(place) {
+  constexpr std::size_t kShortest = 24;  // of a stretch that vectors pay for
+  for (std::size_t t = 0, end, size = groups.size(); t < size; t = end) {
+    const std::int64_t step = t + 1 < size && groups[t + 1] == groups[t] + 1;
+    for (end = t + 1; end < size && groups[end] == groups[end - 1] + step;) ++end;
+    const auto kind = end - t < kShortest ? Stretch::kAny
+                      : step              ? Stretch::kCounting
+                                          : Stretch::kSame;
+    if (kind != Stretch::kAny || stretches.empty() || stretches.back().kind != kind)
+      stretches.push_back({t, end, kind});
+    stretches.back().end = end;
   }
 }
 
-}  // namespace
+void Levels::Set::add(const Series& values, double* sums) const {
+  const auto more = [](double all, double weight, double value) { return all + weight * value; };
+  for (const auto& [begin, end, kind] : stretches) {
+    const float *weight = weights.begin() + begin, *value = values.begin() + begin;
+    const std::int64_t* const group = groups.begin() + begin;
+    double* const own = sums + first;
+    if (kind == Stretch::kSame) {
+      own[*group] +=
+          total(end - begin, [=](std::size_t t) { return more(0, weight[t], value[t]); });
+    } else if (kind == Stretch::kCounting) {
+      fill(own + *group, end - begin, more, own + *group, weight, value);
+    } else {
+      for (std::size_t t = 0; t < end - begin; ++t)
+        own[group[t]] = more(own[group[t]], weight[t], value[t]);
+    }
+  }
+}
+
+void Levels::Set::subtract(Series& values, const double* slopes) const {
+  const Series out = values.spare();
+  for (const auto& [begin, end, kind] : stretches) {
+    const auto less = [&, at = begin, size = end - begin](auto slope_of, const auto* key) {
+      const auto f = [=](double value, double weight, auto one) {
+        return value - weight * slope_of(one);
+      };
+      fill(out.room() + at, size, f, values.begin() + at, weights.begin() + at, key);
+    };
+    const double *own = slopes + first, *level = own + groups[begin];
+    if (kind == Stretch::kSame) {
+      less([slope = *level](std::int64_t) { return slope; }, groups.begin());
+    } else if (kind == Stretch::kCounting) {
+      less(same, level);
+    } else {
+      less([=](std::int64_t group) { return own[group]; }, groups.begin() + begin);
+    }
+  }
+  values = out;
+}
 
 Levels::Levels(std::vector<Grouping> sets) {
   std::vector<std::size_t> counts;
@@ -39,8 +77,8 @@ Levels::Levels(std::vector<Grouping> sets) {
     energies_.resize(counts.size(), tuning.rounding);
     for (const std::int64_t group : set.groups) rank_ += counts[first + group]++ == 0;
     if (!set.weights) set.weights = constant(set.groups.size(), 1), rank_ -= plain++ > 0;
-    add_by_group(set, set.weights, &energies_[first]);
-    sets_.push_back({std::move(set), first});
+    const Set& added = sets_.emplace_back(std::move(set), first);
+    added.add(added.weights, energies_.data());
   }
   for (const double energy : energies_) inverses_.push_back(1 / energy);
   if (sets_.size() == 1) return;
@@ -94,32 +132,54 @@ void Levels::factor() {
   }
 }
 
-void Levels::solve(std::vector<double>& sums) const {
-  for (const std::size_t level : order_) {
-    for (const Entry& entry : columns_[level]) sums[entry.level] -= entry.value * sums[level];
+void Levels::solve(Table<double> sums) const {
+  using Lanes = std::array<double, kTogether>;
+  std::vector<Lanes> all(sums.cols);
+  for (std::size_t level = 0; level < sums.cols; ++level) {
+    for (std::size_t i = 0; i < sums.rows; ++i) all[level][i] = sums[i][level];
   }
-  for (std::size_t level = 0; level < sums.size(); ++level) sums[level] *= inverses_[level];
+  const auto less = [](Lanes from, double factor, const Lanes& other) {
+    for (std::size_t i = 0; i < kTogether; ++i) from[i] -= factor * other[i];
+    return from;
+  };
+  for (const std::size_t level : order_) {
+    const Lanes own = all[level];
+    for (const Entry& entry : columns_[level])
+      all[entry.level] = less(all[entry.level], entry.value, own);
+  }
+  for (std::size_t level = 0; level < sums.cols; ++level)
+    all[level] = less({}, -inverses_[level], all[level]);
   for (auto level = order_.rbegin(); level != order_.rend(); ++level) {
-    double slope = sums[*level];
-    for (const Entry& entry : columns_[*level]) slope -= entry.value * sums[entry.level];
-    sums[*level] = slope;
+    Lanes own = all[*level];
+    for (const Entry& entry : columns_[*level]) own = less(own, entry.value, all[entry.level]);
+    all[*level] = own;
+  }
+  for (std::size_t level = 0; level < sums.cols; ++level) {
+    for (std::size_t i = 0; i < sums.rows; ++i) sums[i][level] = all[level][i];
   }
 }
 
 Sheet Levels::left(Sheet table) const {
-  for (Series& series : table) {
-    std::vector<double> slopes(energies_.size());
-    for (const Set& set : sets_) add_by_group(set, series, &slopes[set.first]);
+  for (std::size_t first = 0; first < table.size(); first += kTogether) {
+    const Grid slopes(std::min(kTogether, table.size() - first), energies_.size());
+    for (std::size_t i = 0; i < slopes.rows; ++i) {
+      for (const Set& set : sets_) set.add(table[first + i], slopes[i]);
+    }
     solve(slopes);
-    for (const Set& set : sets_) {
-      const auto less = [slope = &slopes[set.first]](double value, double weight,
-                                                     std::int64_t group) {
-        return value - weight * slope[group];
-      };
-      update(series, less, set.weights, set.groups);
+    for (std::size_t i = 0; i < slopes.rows; ++i) {
+      for (const Set& set : sets_) set.subtract(table[first + i], slopes[i]);
     }
   }
   return table;
+}
+
+Series Levels::fitted(const Series& values) const {
+  const Grid slopes(1, energies_.size());
+  for (const Set& set : sets_) set.add(values, slopes[0]);
+  solve(slopes);
+  Series less = constant(values.size(), 0);
+  for (const Set& set : sets_) set.subtract(less, slopes[0]);
+  return scaled(less, -1);
 }
 
 Series Levels::leverages() const {

@@ -18,6 +18,7 @@ class Levels {
 
   std::size_t rank() const { return rank_; }
   Sheet left(Sheet table) const;
+  Series fitted(const Series& values) const;
   /// Returns each row's leverage, summed over the sets as if they were orthogonal.
   Series leverages() const;
   /// Adds to each row the part of its fit, by the first `count` sets, that earlier rows make.
@@ -26,7 +27,19 @@ class Levels {
   std::vector<Grouping> weighted(const Series& weights) const;
 
  private:
+  /// Some rows, along which the group is the same, counts up, or does anything.
+  struct Stretch {
+    std::size_t first, end;
+    enum { kSame, kCounting, kAny } kind;
+  };
   struct Set : Grouping {
+    explicit Set(Grouping grouping, std::size_t place);
+    /// Adds weights times values to each row's level.
+    void add(const Series& values, double* sums) const;
+    /// Takes weights times each row's slope off the values.
+    void subtract(Series& values, const double* slopes) const;
+
+    std::vector<Stretch> stretches;
     std::size_t first;  ///< the place of its level 0, among the levels of all sets
   };
   struct Entry {
@@ -35,7 +48,8 @@ class Levels {
   };
 
   void factor();
-  void solve(std::vector<double>& sums) const;
+  /// Replaces sums by slopes, as [series][level].
+  void solve(Table<double> sums) const;
 
   std::vector<Set> sets_;
   std::size_t rank_ = 0;

@@ -65,7 +65,7 @@ void Noise::weigh_rows(const Fit& fit, bool recent, std::optional<double> cost) 
   for (Series& one : table)
     one = map([=](float size) { return std::log(size + float(least)); }, one);
   append(table, fit.timing.spreads);
-  table.push_back(map(minus, fit.values[0], fit.residuals[0]));
+  table.push_back(fit.projection.fitted(fit.values[0]));
   for (const Term& term : fit.curved) {
     const Sheet shapes = fit.rows.at(term->shapes, term.lag);
     append(table, shapes);
@@ -130,9 +130,9 @@ Series log_linear(const Series& sizes, const Projection& projection) {
     return std::min(size * std::exp(-log), most) - 1;
   };
   for (int i = 0; i < kSteps; ++i) {
-    const Series step = map(excess, sizes, fitted);
-    fitted = map([](double log, double all, double left) { return log + within(all - left, 2); },
-                 fitted, step, projection.left(step));
+    update(
+        fitted, [](double log, double step) { return log + within(step, 2); },
+        projection.fitted(map(excess, sizes, fitted)));
   }
   return fitted;
 }

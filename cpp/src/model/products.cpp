@@ -1,70 +1,74 @@
 #include "model/products.hpp"
 
-#include <set>
-
 namespace causent::detail {
+namespace {
 
-Grid product_scores(const Sheet& shapes, const Series& response, bool sandwich) {
-  constexpr std::size_t kChunk = 1024;  // rows
-  constexpr double kRidge = 1e-3;
-  const std::size_t count = shapes.size();
-  Grid sums(count, count), variances(count, sandwich ? count : 1);
-  const auto add = [](const Sheet& a, const Sheet& b, const Grid& out) {
-    kernels().tables.add_products[kSingle]({starts(a), starts(b), a[0].size(), true, out.data});
-  };
-  for (std::size_t first = 0; count > 0 && first < response.size(); first += kChunk) {
-    const std::size_t size = std::min(kChunk, response.size() - first);
-    Sheet plain, weighted;
-    for (const Series& shape : shapes) {
-      plain.push_back(shape.part(first, size));
-      weighted.push_back(map(product, plain.back(), response.part(first, size)));
-    }
-    add(weighted, plain, sums);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (sandwich) {
-        update(plain[i], squared), update(weighted[i], squared);
-      } else {
-        variances[i][0] += sum(squared, weighted[i]);
+constexpr std::size_t kShortlist =
+    24;  // products, by the classical variance, that get the sandwich
+constexpr double kRidge = 1e-3;
+
+/// The sums of a response times shapes i and j, for j < i; and the energy of it times each shape.
+struct Sums {
+  Sums(const std::vector<Factor>& factors, const Series& response)
+      : of_pairs(factors.size(), factors.size()), energies(factors.size(), kRidge) {
+    constexpr std::size_t kChunk = 1024;  // rows
+    for (std::size_t first = 0; first < response.size(); first += kChunk) {
+      const Series part = response.part(first, std::min(kChunk, response.size() - first));
+      Sheet plain, weighted;
+      for (std::size_t i = 0; i < factors.size(); ++i) {
+        plain.push_back(factors[i].shape.part(first, part.size()));
+        weighted.push_back(map(product, plain[i], part));
+        energies[i] += sum(squared, weighted[i]);
       }
-    }
-    if (sandwich) add(weighted, plain, variances);
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const double variance =
-          sandwich ? variances[i][j] : std::min(variances[i][0], variances[j][0]);
-      sums[i][j] *= sums[i][j] / (variance + kRidge);
+      kernels().tables.add_products[kSingle](
+          {starts(weighted), starts(plain), part.size(), true, of_pairs.data});
     }
   }
-  return sums;
-}
 
-Product likeliest_product(const std::vector<Factor>& factors, const Sheet& responses,
-                          bool sandwich) {
-  Sheet shapes;
+  Grid of_pairs;
+  std::vector<double> energies;
+};
+
+}  // namespace
+
+std::optional<Product> likeliest_product(
+    const std::vector<Factor>& factors, const Sheet& responses,
+    const std::set<std::pair<std::size_t, std::size_t>>& barred) {
   std::vector<double> logs;
   std::set<std::int64_t> lags;
   for (const Factor& factor : factors)
-    shapes.push_back(factor.shape), logs.push_back(std::log(factor.weight)),
-        lags.insert(factor.lag);
+    logs.push_back(std::log(factor.weight)), lags.insert(factor.lag);
   // One lag for both is as likely as all other pairs.
   const double alike = lags.size(), log_alike = std::log(alike);
-  Product best{0, 0, -HUGE_VAL};
-  double top = -HUGE_VAL, all = 0;
+  const auto better = [](const Product& a, const Product& b) {
+    return a.evidence() > b.evidence();
+  };
+  std::optional<Product> best;
+  double all = 0;
   for (const Series& response : responses) {
-    const Grid scores = product_scores(shapes, response, sandwich);
+    const Sums sums(factors, response);
+    std::vector<Product> shortlist;
     for (std::size_t i = 0; i < factors.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
-        const Factor &a = factors[i], &b = factors[j];
-        if (a.owner == b.owner || (a.held && b.held)) continue;
+        const Factor &a = factors[j], &b = factors[i];
+        if (a.owner == b.owner || (a.held && b.held) || barred.count({a.owner, b.owner})) continue;
         all += a.weight * b.weight * (a.lag == b.lag ? alike : 1);
-        const double log_weight = logs[i] + logs[j] + (a.lag == b.lag ? log_alike : 0);
-        if (const double score = scores[i][j] + 2 * log_weight; score > top)
-          top = score, best = {j, i, log_weight};
+        const Product one{
+            j, i, squared(sums.of_pairs[i][j]) / std::max(sums.energies[i], sums.energies[j]),
+            logs[i] + logs[j] + (a.lag == b.lag ? log_alike : 0)};
+        if (shortlist.size() == kShortlist && !better(one, shortlist.back())) continue;
+        shortlist.insert(std::upper_bound(shortlist.begin(), shortlist.end(), one, better), one);
+        if (shortlist.size() > kShortlist) shortlist.pop_back();
       }
     }
+    for (Product one : shortlist) {
+      const double variance = sum([](float a, float b, float r) { return squared(a * b * r); },
+                                  factors[one.first].shape, factors[one.second].shape, response);
+      one.score = squared(sums.of_pairs[one.second][one.first]) / (variance + kRidge);
+      if (!best || better(one, *best)) best = one;
+    }
   }
-  if (all > 0) best.log_share -= std::log(all);
+  if (best) best->log_share -= std::log(all);
   return best;
 }
 

@@ -56,6 +56,12 @@ Series Projection::left(Series series) const {
   return left(std::move(table))[0];
 }
 
+Series Projection::fitted(const Series& values) const {
+  const Series all = levels_ ? levels_->fitted(values) : constant(rows_, 0);
+  blend({all}, basis_, products({map(minus, values, all)}, basis_, kSingle).data, {all}, kSingle);
+  return all;
+}
+
 Series Projection::kept() const {
   const double most = 1 - static_cast<double>(rank() - basis_.size()) / rows_;
   Series leverage = leverages(basis_, rows_);

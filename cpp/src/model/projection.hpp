@@ -27,6 +27,9 @@ class Projection {
   void extend(Sheet table);
   Sheet left(Sheet table, Precision precision = kSingle) const;
   Series left(Series series) const;
+  /// Returns the fit. That is not the values less their residual, whose rounding would tell of
+  /// them.
+  Series fitted(const Series& values) const;
 
   /// Returns the share of each row's variance that its residual keeps: 1 less its leverage.
   Series kept() const;

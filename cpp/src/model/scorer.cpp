@@ -129,18 +129,18 @@ std::tuple<double, std::size_t, std::size_t> Scorer::best_product(
     double weight = weights[i] * tuning.straight_product;
     for (const Series& shape :
          fit.rows.at(terms[i]->shapes, terms[i].lag, many && i >= held ? 1 : 3))
-      all.push_back({shape, i, terms[i].lag, std::exchange(weight, weights[i]), i < held});
+      all.push_back({shape, i, std::exchange(weight, weights[i]), terms[i].lag, i < held});
   }
   const std::size_t count = responses->values.size();
   const Sheet values = slice(responses->values, 0, many ? responses->means : count);
-  const Product best = likeliest_product(all, responses->noise.weighed(values), !many);
-  if (best.log_share == -HUGE_VAL) return {0, 0, 0};
-  const Factor &one = all[best.first], &other = all[best.second];
+  const std::optional<Product> best = likeliest_product(all, responses->noise.weighed(values));
+  if (!best) return {0, 0, 0};
+  const Factor &one = all[best->first], &other = all[best->second];
   const Scores scores =
       scores_of(responses->left({map(product, one.shape, other.shape)}), *responses, count);
   const double score = std::sqrt(*std::max_element(scores[0], scores[1]));
   const double log_p = log_chi_square(squared(std::max(score - allowance_, 0.0)), 1);
-  return {std::min(log_p - best.log_share, 0.0), one.owner, other.owner};
+  return {std::min(log_p - best->log_share, 0.0), one.owner, other.owner};
 }
 
 double Scorer::allowed(double log_p, double covered) const {

@@ -39,7 +39,7 @@ class Scorer {
 
   /// Returns the two terms whose product tells most, with a weighted Bonferroni bound on its log p.
   /// The conditions hold the first `held`. Among `many`, only those have waves, and only the mean
-  /// is looked at, with the classical variance.
+  /// is looked at.
   std::tuple<double, std::size_t, std::size_t> best_product(const Terms& terms,
                                                             const std::vector<double>& weights,
                                                             std::size_t held, bool many) const;

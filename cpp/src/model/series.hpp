@@ -97,17 +97,23 @@ void update(Series& series, F f, const Shared<More>&... more) {
 template <class Term>
 double total(std::size_t size, Term term) {
   return vectorised([=] {
-    constexpr std::size_t kBlock = 256, kSums = 16;
-    double terms[kBlock], sums[kSums] = {}, all = 0;
+    using Number = decltype(term(0));
+    constexpr std::size_t kBlock = 512, kSums = 128 / sizeof(Number);
+    Number terms[kBlock];
+    double all = 0;
     for (std::size_t first = 0; first < size; first += kBlock) {
       const std::size_t count = std::min(kBlock, size - first);
+      Number sums[kSums] = {};
       for (std::size_t t = 0; t < count; ++t) terms[t] = term(first + t);
       for (std::size_t t = count; t % kSums; ++t) terms[t] = 0;
       for (std::size_t t = 0; t < count; t += kSums) {
         for (std::size_t k = 0; k < kSums; ++k) sums[k] += terms[t + k];
       }
+      for (std::size_t half = kSums / 2; half > 0; half /= 2) {
+        for (std::size_t k = 0; k < half; ++k) sums[k] += sums[k + half];
+      }
+      all += sums[0];
     }
-    for (const double part : sums) all += part;
     return all;
   });
 }
@@ -126,7 +132,9 @@ inline constexpr auto squared = [](auto value) { return value * value; };
 inline constexpr auto product = [](auto a, auto b) { return a * b; };
 inline constexpr auto minus = [](auto a, auto b) { return a - b; };
 
-inline double mean(const Series& series) { return sum(same, series) / series.size(); }
+inline double mean(const Series& series) {
+  return sum([](double x) { return x; }, series) / series.size();
+}
 inline double energy(const Series& series) {
   return sum([](double x) { return x * x; }, series);
 }

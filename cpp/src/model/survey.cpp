@@ -4,6 +4,7 @@
 
 #include "model/p_values.hpp"
 #include "model/tuning.hpp"
+#include "model/whitening.hpp"
 
 namespace causent::detail {
 namespace {
@@ -257,6 +258,41 @@ std::vector<Proposal> Survey::propose(bool coarse, std::size_t count) const {
   std::stable_sort(found.begin(), found.end(),
                    [](const Proposal& a, const Proposal& b) { return a.nats > b.nats; });
   return slice(found, 0, count);
+}
+
+std::vector<double> quick_scores(const Responses& responses, const Terms& terms) {
+  const Sheet values = responses.noise.weighed(responses.values);
+  const Rows& rows = responses.fit->rows;
+  std::vector<double> scores;
+  for (const Term& term : terms) {
+    const Grid sums = products(rows.at(term->features, term.lag), values, kSingle);
+    const auto larger = [](double most, double sum) { return std::max(most, std::abs(sum)); };
+    scores.push_back(std::accumulate(sums[0], sums[sums.rows], 0.0, larger) /
+                     std::sqrt(rows.size()));
+  }
+  return scores;
+}
+
+std::vector<double> joint_scores(const Responses& responses, const Terms& terms) {
+  const Fit& fit = *responses.fit;
+  const std::size_t count = terms.size();
+  Sheet lines;
+  for (const Term& term : terms) lines.push_back(fit.rows.at(term->features[0], term.lag));
+  lines = responses.left(std::move(lines));
+  const Grid gram = products(lines, lines), sums = products({responses.values[0]}, lines);
+  const double ridge = tuning.predicted * fit.rows.size();
+  for (std::size_t i = 0; i < count; ++i) gram[i][i] += ridge;
+  const Whitening whitening(gram, 0, true);
+  std::vector<double> scores(count);
+  if (whitening.kept.size() < count) return scores;
+  whitening.solve(sums.data, count, scores.data());
+  const double explained = std::inner_product(scores.begin(), scores.end(), sums.data, 0.0);
+  const double noise =
+      std::max(energy(responses.values[0]) - explained, ridge) / (fit.freedom - count);
+  const std::vector<double> variances = whitening.variances();
+  for (std::size_t i = 0; i < count; ++i)
+    scores[i] = std::abs(scores[i]) / std::sqrt(variances[i] * noise);
+  return scores;
 }
 
 }  // namespace causent::detail

@@ -30,4 +30,10 @@ struct Survey {
   Table<const bool> free;
 };
 
+/// Returns the largest normal score of each term's features, with nothing taken out of them.
+std::vector<double> quick_scores(const Responses& responses, const Terms& terms);
+
+/// Returns the normal score of each term's line, in one straight fit of the first response on all.
+std::vector<double> joint_scores(const Responses& responses, const Terms& terms);
+
 }  // namespace causent::detail

@@ -33,12 +33,12 @@ Whitening::Whitening(Table<const double> gram, double least, bool in_order) {
         std::copy_n(gram[i], size, own);
         for (std::size_t a = 0; a < kept.size(); ++a) {
           const double *other = loadings[a], loading = other[i];
-          for (std::size_t j = 0; j < size; ++j) own[j] -= loading * other[j];
+          for (std::size_t j = in_order ? i : 0; j < size; ++j) own[j] -= loading * other[j];
         }
         kept.push_back(i);
         energies.push_back(left[i]);
         const double scale = 1 / std::sqrt(left[i]);
-        for (std::size_t j = 0; j < size; ++j) left[j] -= squared(own[j] *= scale);
+        for (std::size_t j = in_order ? i : 0; j < size; ++j) left[j] -= squared(own[j] *= scale);
       }
       left[i] = 0;
     }
@@ -73,6 +73,14 @@ void Whitening::solve(const double* sums, std::size_t count, double* slopes) con
     const double coordinate = std::inner_product(row, row + rank, sums, 0.0);
     for (std::size_t j = 0; j < rank; ++j) slopes[j] += coordinate * row[j];
   }
+}
+
+std::vector<double> Whitening::variances() const {
+  std::vector<double> all(kept.size());
+  for (std::size_t axis = 0; axis < all.size(); ++axis) {
+    for (std::size_t j = 0; j <= axis; ++j) all[j] += squared(slopes_[axis * all.size() + j]);
+  }
+  return all;
 }
 
 Whitening orthonormalise(Sheet& features) {

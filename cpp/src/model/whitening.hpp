@@ -19,6 +19,9 @@ class Whitening {
   /// `sums` are their products with what is fitted.
   void solve(const double* sums, std::size_t count, double* slopes) const;
 
+  /// Returns the variance of each slope in least squares on all, for noise of variance 1.
+  std::vector<double> variances() const;
+
   std::vector<std::size_t> kept;  ///< the series behind each axis
   std::vector<double> energies;   ///< of what the earlier axes leave of those
 

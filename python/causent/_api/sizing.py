@@ -71,7 +71,7 @@ class Sizer(NamedTuple):
         if isinstance(sample.estimator, Gaussian):  # its local values are independent
             units = units_of(sample.encoded.timeline, listed(sample.rows))
             measured = Measured.of_mean(sample.information(workers), units)
-            return Size(measured.value, len(units), measured.interval_of_nats(len(units)))
+            return Size(measured.value, units.rows, measured.interval_of_nats(units.rows))
         value, rng = sample.value(workers)[0], np.random.default_rng(0)
         interval = by_halves(sample, value, lambda part: part.value(workers)[0], _SPLITS, 0.95, rng)
         return Size(value, len(sample.rows), interval)

@@ -61,7 +61,7 @@ def stability(
     inquiry = Inquiry(network, data, rows, cond, as_searched=True)
     job, search = inquiry.job, inquiry.search
     usable = np.intersect1d(job.timeline.rows([0]), inquiry.dataset.recorded)
-    codes = np.unique(units_of(job.timeline, usable), return_inverse=True)[1]
+    codes = units_of(job.timeline, usable).codes
     place = {name: i for i, name in enumerate(job.names)}
 
     def resample(number: int, each: Workers) -> Array:

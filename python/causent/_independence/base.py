@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -58,9 +58,12 @@ class Conditioned(ABC):
         """
         return np.full(len(sources), -math.inf)
 
-    def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        """Split the candidates, which come in order. A search stops at a list with a parent."""
-        return [candidates]
+    def shortlists(self, candidates: Mapping[Candidate, float]) -> list[Sequence[Candidate]]:
+        """Split the candidates, which come in the order of their quick log p-values.
+
+        A search stops at a list with a parent.
+        """
+        return [list(candidates)]
 
     def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
         """Return those that matter in one fit of all; and apart, those that are faint there."""

@@ -2,12 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from .._core import Source
-from .._model.fit import Fit, at
+from .._model.fit import Fit
 from .._model.tuning import KEPT_ROWS, PREDICTED, TIE
 from .._support.arrays import Array
 from .._support.memory import require_memory
@@ -17,6 +17,7 @@ from .scoring import PARTNERS, Conditions, Scorer
 from .statistic import log_chi_square
 
 _SHORTLIST = 4  # sources tested first; half as many proposals of long lags are tested
+_RIVAL = 0.25  # of the best quick log p; a source with less is tested only if those above it fail
 _FAINT = 0.15  # of the best normal score; on a thousand rows, less would not pass anyway
 
 
@@ -40,25 +41,16 @@ class SearchScorer(Scorer):
     def _has_products(self, candidate: Candidate) -> bool:
         return len(candidate[0].columns) > 1  # `pair` has those of its lags
 
-    def _quick(self, variables: Variables) -> Array:
-        """Return a quick score for each variable, with nothing taken out of its features."""
-        fit, best = self.fit, np.zeros(len(variables))
-        responses = self._responses.weighed.astype(np.float32).T
-        for i, variable in enumerate(variables):
-            for column in variable.columns:
-                table = fit.recording[column].features_for(fit.linear)
-                scores = at(table, fit.rows, variable.lag) @ responses
-                best[i] = max(best[i], np.abs(scores).max(initial=0))
-        return best
-
     def screen(self, sources: Variables, lags: Sequence[int], free: Array, level: float) -> Array:
         if self._idle or level >= 0:
             return super().screen(sources, lags, free, level)
         weights = self._prior.table(sources, lags)
         return self._native.screen(self._columns(sources), lags, weights, free, level)
 
-    def shortlists(self, candidates: Sequence[Candidate]) -> list[Sequence[Candidate]]:
-        return [] if self._is_full else [candidates[:_SHORTLIST], candidates[_SHORTLIST:]]
+    def shortlists(self, candidates: Mapping[Candidate, float]) -> list[Sequence[Candidate]]:
+        order, best = list(candidates), min(candidates.values())
+        count = sum(candidates[one] <= _RIVAL * best for one in order[:_SHORTLIST])
+        return [] if self._is_full else [order[:count], order[count:_SHORTLIST], order[_SHORTLIST:]]
 
     def _columns(self, sources: Variables) -> list[list[Source]]:
         recording, linear = self.fit.recording, self.fit.linear
@@ -66,29 +58,20 @@ class SearchScorer(Scorer):
 
     def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
-        fit, free = self.fit, sorted(variables, key=lambda variable: variable.lag)
-        while free and len(columns_of(free)) > fit.freedom / 3:
-            free = [variable for variable in free if variable.lag < free[-1].lag]
-        if not free or self._idle:
+        fit = self.fit
+        owners = [v for v in sorted(variables, key=lambda v: v.lag) for _ in v.columns]
+        while owners and len(owners) > fit.freedom / 3:
+            owners = [variable for variable in owners if variable.lag < owners[-1].lag]
+        if not owners or self._idle:
             return (), ()
-        require_memory("the candidates and their copies", len(fit.rows), len(columns_of(free)), 3)
-        lines = [
-            at(fit.recording[c].features_for(fit.linear)[0], fit.rows, lag)
-            for c, lag in columns_of(free)
-        ]
-        table, y = self._responses.left(lines), self._responses.values[0]
-        inverse = np.linalg.inv(table @ table.T + PREDICTED * len(y) * np.eye(len(table)))
-        slopes = inverse @ (sums := table @ y)
-        variance = max(y @ y - slopes @ sums, PREDICTED * len(y)) / (fit.freedom - len(table))
-        scores = np.maximum(
-            np.abs(slopes) / np.sqrt(np.diag(inverse) * variance) - self._allowance, 0
-        )
+        require_memory("the candidates", len(fit.rows), len(owners), itemsize=4)
+        terms = fit.terms(columns_of(free := list(dict.fromkeys(owners))))
+        scores = np.maximum(self._responses.joint_scores(terms) - self._allowance, 0)
         log_p = log_chi_square(scores**2, np.ones(len(scores)))
-        owners = [variable for variable in free for _ in variable.columns]
-        level = math.log(alpha / len(free))
-        found = [i for i in np.argsort(-log_p).tolist() if log_p[i] < level]
+        passing = np.flatnonzero(log_p < math.log(alpha / len(free))).tolist()
+        found = sorted(passing, key=lambda i: -log_p[i])
         # In a long record, lines stand in for a parent's curve, and each would cost many fits.
-        best = self._quick(free).max() / math.sqrt(len(y)) if len(found) > PARTNERS else 0
+        best = self._responses.quick_scores(terms).max() if len(found) > PARTNERS else 0
         first = dict.fromkeys(owners[i] for i in found if scores[i] >= _FAINT * best)
         return list(first), list(dict.fromkeys(owners[i] for i in found if owners[i] not in first))
 
@@ -118,10 +101,13 @@ class SearchScorer(Scorer):
         """Two variables may each hide the other from the test. Then the better fit decides."""
         if not others or self._idle:
             return None
-        own, scores = self._quick(candidate).max(), self._quick(others)
-        if scores.max() < own / 2:
+        own, scores = (
+            self._responses.quick_scores(self.fit.terms(columns_of(some)))
+            for some in (candidate, others)
+        )
+        if scores.max() < own.max() / 2:
             return None
-        best = others[int(scores.argmax())]
+        best = [one for one in others for _ in one.columns][scores.argmax()]
         mine, theirs = self._refit(candidate), self._refit([best])
         if mine is None or theirs is None or len(theirs.rows) < KEPT_ROWS * len(mine.rows):
             return None

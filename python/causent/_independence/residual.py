@@ -4,8 +4,8 @@ With `linear`, the model and the features are straight lines, and it is Granger'
 """
 
 import copy
+import functools
 import math
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Self
 
@@ -16,6 +16,7 @@ from .._model.factors import Factors, hidden_share
 from .._model.fit import Fit
 from .._model.link import LinkFit
 from .._model.recording import Recording
+from .._model.series import Series
 from .._model.tuning import FACTOR_ERROR, ROWS_A_LEVEL, SHORT_LAG, SLACK, SOURCES_SHARE
 from .._support.arrays import Array
 from .._support.errors import Option, warn
@@ -45,10 +46,10 @@ class ResidualTest(Test):
         workers: Workers,
         fits: Fits | None = None,
     ) -> None:
-        self._recording, self._rows, self._linear = recording, listed(rows), linear
+        self._recording, self._rows, self._linear = recording, rows, linear
         self._prior, self._workers, self.slack = prior, workers, SLACK
         self._fits: Fits = {} if fits is None else fits
-        self._condensed = False
+        self._condensed, self._apart = False, functools.cache(Series.apart_from)
 
     def at(self, rows: Array, condensed: bool) -> Self:
         """Return the same test on some of its rows. For `condensed`, see `Fit`."""
@@ -62,7 +63,7 @@ class ResidualTest(Test):
             return TOO_FEW_ROWS
         mine = {column for column, _ in columns_of(target)}
         own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
-        return self._scorer(Conditions(fit, own, curved), target, given)
+        return self._scorer(Conditions(fit, own, curved, self._apart), target, given)
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
         return Scorer(conditions, self._prior)
@@ -172,24 +173,28 @@ class NetworkTest(ResidualTest):
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables
     ) -> tuple[list[LaggedColumn], list[LaggedColumn]]:
-        columns, left_out = target[0].columns, set(columns_of(tested))
-        order, counts, lines = self._order(target), Counter[Hashable](), []
-        if any(one.name == target[0].name for one in tested):
+        (name, _, columns), order = target[0], self._order(target)
+        if any(one.name == name for one in tested):
             order = min(order, self._prior.last)  # own lags that are no candidates would hide these
+        bent, lines, names = list[LaggedVariable](), list[LaggedVariable](), list[Hashable]()
         for one in given:  # a source's many lags seldom need curves, and those would be slow
-            counts[one.name] += 1
-            lines += [one] * (counts[one.name] > SHORT_LAG and one != target[0].at(1))
-        given = [one for one in given if one not in lines]
-        curved = [
-            *columns_of(given[::-1]),
-            *lagged(columns, *[1][:order]),
-            *self._known,
-            *self._hidden[:1],
-        ]
-        curved = [term for term in dict.fromkeys(curved) if term not in left_out]
-        straight = [*lagged(columns, *range(2, order + 1)), *self._hidden, *columns_of(lines)]
-        return curved, [
-            term for term in dict.fromkeys(straight) if term not in left_out and term not in curved
+            few = names.count(one.name) < SHORT_LAG or (one.name, one.lag) == (name, 1)
+            (bent if few else lines).append(one)
+            names.append(one.name)
+        curved = dict.fromkeys(
+            [
+                *columns_of(bent[::-1]),
+                *lagged(columns, *[1][:order]),
+                *self._known,
+                *self._hidden[:1],
+            ]
+        )
+        straight = dict.fromkeys(
+            [*lagged(columns, *range(2, order + 1)), *self._hidden, *columns_of(lines)]
+        )
+        left_out = columns_of(tested)
+        return [term for term in curved if term not in left_out], [
+            term for term in straight if term not in left_out and term not in curved
         ]
 
     def _least_rows(self, curved: int, straight: int) -> int:

@@ -1,13 +1,14 @@
 """Candidates against the residual of one fit. The core has the statistic: see docs/method.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import _core
+from .._data.columns import Column
 from .._data.embedding import LaggedColumn, least_to_search
 from .._model.fit import Fit, responses_of
 from .._model.series import Series
@@ -30,6 +31,7 @@ class Conditions(NamedTuple):
     fit: Fit
     own: bool
     latest: Sequence[LaggedColumn]  # the latest first
+    apart: Callable[[Series, Series], Series]  # `Series.apart_from`, which all fits may share
 
 
 class Scorer(Conditioned):
@@ -45,7 +47,7 @@ class Scorer(Conditioned):
         allowance: float = 0,
         whole_past: bool = False,
     ) -> None:
-        self.fit, self._own, self._latest = conditions
+        self.fit, self._own, self._latest, self._apart = conditions
         self._prior, self._allowance, self._whole_past = prior, allowance, whole_past
         self._responses = self.fit.derived(responses_of, self._own)
         self._idle = self.fit.freedom < 3 or not self._responses.means
@@ -67,7 +69,7 @@ class Scorer(Conditioned):
         fit, terms, state = self.fit, list[tuple[_core.Source, int]](), 0.0
         for _, lag, columns in candidate:
             for column in columns:
-                fading = self._fades(series := fit.source(column, lag))
+                fading = self._fades(series := self._source(column, lag))
                 if not terms and len(columns) == 1 and self._has_a_state(series):
                     # The score of a unit root's level has the wide tails of Dickey and Fuller's.
                     state = UNIT_ROOT[fit.is_timed] / 2.5 if fading else 1
@@ -77,6 +79,13 @@ class Scorer(Conditioned):
         width = len(terms) // len(candidate)
         places = [best, *([] if window is None else self._needed(window) // width)]
         return Evidence(log_p, -log_p, [candidate[i] for i in dict.fromkeys(places)], share=share)
+
+    def _source(self, column: Column, lag: int) -> Series:
+        """Return a series as a test against this fit may use it, where trials have levels."""
+        series, (target, now) = self.fit.recording[column], self.fit.target[0]
+        if not self.fit.has_levels:
+            return series.past_only
+        return series if lag <= now or series is target else self._apart(series, target)
 
     def _has_a_state(self, series: Series) -> bool:
         """Whether that counts: not if the conditions hold some of this source."""

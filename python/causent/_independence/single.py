@@ -14,7 +14,7 @@ from ..estimators.sample import Sample
 from .base import LaggedVariable
 from .lag_prior import LagPrior
 from .residual import Fits, ResidualTest
-from .surrogate import null_of
+from .surrogate import nulls_of
 
 METHODS = ("auto", "permutation_test", "bootstrap", "local", "shift", "block", "trials")
 
@@ -34,7 +34,7 @@ def run_test(
     Tests of one target may share their `fits`.
     """
     if method != "auto":
-        return sample.value(workers)[0], null_of(sample, method, count, rng, workers)
+        return sample.value(workers)[0], nulls_of([sample], method, count, rng, workers)[0]
     null = -np.log10(1 - (np.arange(count) + 0.5) / count)
     # Bins and patterns leave real dependence behind, so the test takes the recorded values.
     lookback = sample.estimator.lookback

@@ -1,5 +1,6 @@
 """The surrogate test: an estimate against its own values on reordered sources."""
 
+import itertools
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -13,6 +14,7 @@ from .._resampling import surrogates
 from .._resampling.p_values import p_value
 from .._support.arrays import Array, unit
 from .._support.errors import InputError, Option
+from .._support.memory import BATCH
 from ..estimators.counting import Counting
 from ..estimators.sample import Sample
 from .base import NO_EVIDENCE, Candidate, Conditioned, Evidence, Scoring, Test, Variables
@@ -133,12 +135,16 @@ class _Nulls:
         if count <= done:
             return
         self.table = np.pad(self.table, [(0, 0), (0, count - done)])
-        for i, make in enumerate(self._makers):  # all the samples at once might not fit
-            if (sample := make()) is not None:
+        # Candidates with the same rows share the surrogates' order, and the search for neighbours.
+        samples = ((i, sample) for i, make in enumerate(self._makers) if (sample := make()))
+        telling = (one for one in samples if one[1].source)
+        for (_, shape), group in itertools.groupby(telling, lambda one: _likeness(one[1])):
+            size = max(BATCH // (math.prod(shape) * (count - done)), 1)
+            for batch in itertools.batched(group, size, strict=False):
+                places, alike = zip(*batch, strict=True)
                 rng = np.random.default_rng([self._seed, done])
-                self.table[i, done:] = null_of(
-                    sample, self._method, count - done, rng, self._workers
-                )
+                nulls = nulls_of(alike, self._method, count - done, rng, self._workers)
+                self.table[list(places), done:] = nulls
 
     @property
     def excess(self) -> Array:
@@ -187,15 +193,23 @@ def surrogates_of(
     return draw
 
 
-def null_of(
-    sample: Sample, method: str, count: int, rng: np.random.Generator, workers: Workers
+def _likeness(sample: Sample) -> tuple[bytes, tuple[int, ...]]:
+    return listed(sample.rows).tobytes(), sample.x.shape
+
+
+def nulls_of(
+    samples: Sequence[Sample], method: str, count: int, rng: np.random.Generator, workers: Workers
 ) -> Array:
-    """Return I(X;Y|Z), in nats, on `count` surrogates of the source."""
-    if not sample.source:
-        return np.zeros(count)
-    x, draw, values = sample.x, surrogates_of(sample, method, rng, workers), []
-    for size in surrogates.batch_sizes(count, x.size):
+    """Return I(X;Y|Z), in nats, as [sample, surrogate]. The samples differ only in X's values."""
+    first, values = samples[0], []
+    if not first.source:
+        return np.zeros((len(samples), count))
+    columns, draw = (
+        np.vstack([one.x.T for one in samples]),
+        surrogates_of(first, method, rng, workers),
+    )
+    for size in surrogates.batch_sizes(count, columns.size):
         # One surrogate's columns after another's, each column contiguous.
-        xs = x.T.take(draw(size), axis=1).swapaxes(0, 1).reshape(-1, len(x)).T
-        values.append(sample.information_of(xs, x.shape[1], workers))
-    return np.concatenate(values)
+        xs = columns.take(draw(size), axis=1).swapaxes(0, 1).reshape(-1, len(first.x)).T
+        values.append(first.information_of(xs, first.x.shape[1], workers))
+    return np.concatenate(values).reshape(count, -1).T

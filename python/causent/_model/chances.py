@@ -51,10 +51,10 @@ def _tilted(fit: Fit, noise: Noise, flags: Array, series: Series, lag: int) -> t
     """
     count, values = flags.shape[1], at(series.values, fit.rows, lag)
     row_weights = noise.weights if noise.numbers else np.ones(count)
-    mean = values - noise.projection.left([values * row_weights])[0] / row_weights
-    waves = np.cos(np.pi * np.arange(1, 3)[:, None] * shares(mean.round(9)))
+    mean = (noise.projection.fitted(values * row_weights) / row_weights).round(5)
+    waves = np.cos(np.pi * np.arange(1, 3)[:, None] * shares(mean))
     spread = [np.log(row_weights)] if noise.numbers else []
-    told = np.nan_to_num(unit(np.array([mean.round(9), *spread, *waves]).T).T)
+    told = np.nan_to_num(unit(np.array([mean, *spread, *waves]).T).T)
     levels = flags @ np.array([at(series.unscaled, fit.rows, lag), values**2]).T
     powers = levels.T / flags.sum(axis=1)
     # Each number is the weight of one function of the row times one function of the value.

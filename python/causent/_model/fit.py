@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._data.columns import Column
 from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
 from .._support.memory import require_memory
 from .projection import Levels
 from .recording import Recording
-from .series import Series
 from .time_terms import TimeTerms
 from .tuning import FEATURES, ROWS_A_COLUMN, ROWS_A_LEVEL
 
@@ -83,13 +81,6 @@ class Fit:
         made: T = self._derived[key]
         return made
 
-    def source(self, column: Column, lag: int) -> Series:
-        """Return a series as a test against this fit may use it, where trials have levels."""
-        series, (target, now) = self.recording[column], self.target[0]
-        if not self.has_levels:
-            return series.past_only
-        return series if lag <= now or series is target else self.derived(_apart, series)
-
     def terms(self, terms: Sequence[LaggedColumn]) -> list[tuple[_core.Source, int]]:
         """Return some lagged columns as the core takes them."""
         return [(self.recording[column].native(self.linear), lag) for column, lag in terms]
@@ -108,10 +99,6 @@ class Fit:
                 levels.append(Levels(codes))
         several = states is not None and (len(symbols) > 1 or states.max() > 1)
         return [*levels, Levels(states)] if several and states is not None else levels
-
-
-def _apart(fit: Fit, series: Series) -> Series:
-    return series.apart_from(fit.target[0][0])
 
 
 def responses_of(fit: Fit, own: bool) -> _core.Responses:

@@ -84,15 +84,16 @@ class LinkFit:
 
     def slope(self, x: Array, y: Array) -> Measured | None:
         """Return the slope of y on x beside the conditions, unless those leave nothing of x."""
-        value, influence, weights = 0.0, np.zeros(len(x)), []
+        value, influence, weights, centred = 0.0, np.zeros(len(x)), [], x - x[0]
+        least = PREDICTED * (centred @ centred - centred.sum() ** 2 / len(x))
         for factor, projection in self._projections:
             z, residual = projection.left([x, y])
-            if not np.ptp(x) or z @ z <= PREDICTED * len(z) * x.var():
+            if not least or (energy := z @ z) <= least:
                 return None
-            slope = z @ residual / (z @ z)
+            slope = z @ residual / energy
             fitted = math.sqrt(len(z) / max(len(z) - projection.size - 1, 1))
             value += factor * slope
-            influence += factor * fitted * z * (residual - slope * z) / (z @ z)
+            influence += factor * fitted / energy * z * (residual - slope * z)
             weights.append(z * z)
         return Measured.of(value, influence, weights[0], self.units)
 
@@ -116,8 +117,8 @@ class LinkFit:
         return [(1, self.projection)]
 
     def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:
-        tables = [(s.curves if s.column.labels else s.unscaled, lag) for s, lag in terms]
-        return np.vstack([at(table, self.rows, lag) for table, lag in tables], dtype=float)
+        tables = [(s.curves if s.column.labels else s.unscaled[None], lag) for s, lag in terms]
+        return np.concatenate([at(table, self.rows, lag) for table, lag in tables], dtype=float)
 
     def _time_part(self, series: Series) -> Array:
         """A trial's mean looks ahead, so it is left out unless the target's level needs it."""

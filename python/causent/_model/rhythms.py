@@ -1,7 +1,9 @@
 """The family of a rhythm whose period drifts: a wave with a smooth phase."""
 
+import functools
 import math
 from collections.abc import Iterator
+from statistics import median
 
 import numpy as np
 import scipy
@@ -22,47 +24,70 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
     if min(span, len(time)) < _WINDOWS * ROWS_A_COLUMN * 2 or span > ROWS_A_LEVEL * len(time):
         return
     time, width = time - time.min(), span // _WINDOWS
-    series = np.bincount(time, values)
+    series = np.bincount(time, values).astype(np.float32)
     if (phase := _ridge(series, width)) is None:
         return
     size = scipy.fft.next_fast_len(span + width)
-    window = scipy.fft.fft(np.hanning(width), size)
+    window = scipy.fft.fft(_taper(width), size)
     for _ in range(2):  # what is left beside the wave turns slowly, by the phase's error
-        slow = scipy.fft.ifft(scipy.fft.fft(series * np.exp(-1j * phase), size) * window)
-        phase += np.unwrap(np.angle(slow[(width - 1) // 2 :][:span]))
+        cosine, sine = _turn(phase)
+        slow = scipy.fft.ifft(scipy.fft.fft(series * (cosine - 1j * sine), size) * window)
+        slow = slow[(width - 1) // 2 :][:span]
+        slow[1:] *= slow[:-1].conj()
+        phase += np.cumsum(np.angle(slow), dtype=float)
     powers = np.polynomial.chebyshev.chebvander(2 * time / span - 1, with_spares(_DEGREES[-1])).T
-    smooth = NestedFits(powers[1 : _DEGREES[-1] + 1]).of(phase[time], _DEGREES) + phase[time].mean()
+    powers = powers.astype(np.float32)
+    # The line of the phase may be too long for single precision, and is set aside.
+    line = phase[0] + (phase[-1] - phase[0]) * time / (span - 1)
+    bend = phase[time] - line
+    line += bend.mean()
+    smooth = (line + fit for fit in NestedFits(powers[1 : _DEGREES[-1] + 1]).of(bend, _DEGREES))
     cycles = np.ptp(phase) / (2 * np.pi)
     for degree, angles in zip(_DEGREES, smooth, strict=True):
         if 2 * with_spares(degree) > len(values) / ROWS_A_COLUMN:
             return
-        turn = np.exp(1j * angles)
+        cosine, sine = _turn(angles)
         # A small change of the phase adds the sine times that change.
-        basis = [turn.real, *(turn.imag * powers[: degree + 1])]
-        terms = _terms(turn, powers[: with_spares(degree) + 1])
+        basis = [cosine, *(sine * powers[: degree + 1])]
+        terms = _terms(cosine, sine, powers[: with_spares(degree) + 1])
         (fit,) = NestedFits(basis).of(values, [len(basis)])
         naming = math.log(span) + (degree - 1) * math.log(1 + cycles)  # each to within a cycle
         yield Family("drifting rhythm", fit, len(basis), naming, terms, True)
 
 
-def _terms(turn: Array, powers: Array) -> Iterator[Array]:
+def _turn(angles: Array) -> tuple[Array, Array]:
+    """Return their cosines and sines, in single precision."""
+    turns = angles / (2 * np.pi)
+    within = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
+    return np.cos(within), np.sin(within)
+
+
+def _terms(cosine: Array, sine: Array, powers: Array) -> Iterator[Array]:
+    turn = cosine + 1j * sine
     waves = np.vstack([turn * powers, turn**2])
     yield from [*waves.real, *waves.imag]
 
 
+@functools.lru_cache(maxsize=2)
+def _taper(width: int) -> Array:
+    return np.hanning(width).astype(np.float32)
+
+
 def _ridge(series: Array, width: int) -> Array | None:
     """Return the phase that the windows' strongest lines add up to, if most have such a line."""
-    windows = np.lib.stride_tricks.sliding_window_view(series, width)[:: width // 2]
-    tapered = (windows - windows.mean(axis=1, keepdims=True)) * np.hanning(width)
+    starts = np.arange(0, len(series) - width + 1, width // 2)
+    windows = series[starts[:, None] + np.arange(width)]
+    windows -= windows.mean(axis=1, keepdims=True)
+    windows *= _taper(width)
     size = scipy.fft.next_fast_len(ROWS_A_LEVEL * width, real=True)
-    power = np.abs(scipy.fft.rfft(tapered, size)) ** 2
+    power = np.abs(scipy.fft.rfft(windows, size)) ** 2
     first = size // width  # anything slower is a trend
     peaks = first + power[:, first:].argmax(axis=1)
-    heights = power[np.arange(len(peaks)), peaks] / (power.mean(axis=1) + 1e-300)
-    if np.median(heights) < math.log(width) + MARGIN or np.median(peaks) <= 1.5 * first:
+    heights = power[:, first:].max(axis=1) / (power.mean(axis=1, dtype=float) + 1e-300)
+    if median(heights.tolist()) < math.log(width) + MARGIN or median(peaks.tolist()) <= 1.5 * first:
         return None
-    if np.median(np.abs(np.diff(peaks, 2))) > _LEAP * first:
+    if median(np.abs(np.diff(peaks, 2)).tolist()) > _LEAP * first:
         return None
-    centres = np.arange(len(peaks)) * (width // 2) + width / 2
+    centres = starts + width / 2
     rates = scipy.ndimage.median_filter(peaks / size, 3, mode="nearest")
     return np.cumsum(2 * np.pi * np.interp(np.arange(len(series)), centres, rates))

@@ -23,6 +23,7 @@ def of_seasons(values: Array, whitened: Array, time: Array) -> Iterator[Family]:
     if not ROWS_A_LEVEL**2 <= span <= _SPARSEST * len(time):
         return
     lines = [_strongest_line(series, time, span) for series in (values, whitened)]
+    values = values.astype(np.float32)  # as the core takes them
     for frequency in lines[: 1 + (abs(lines[0] - lines[1]) > 0.5 / span)]:
         yield from _of_harmonics(values, time, frequency, math.log(span))
         for period in _whole_periods(values, time, frequency, span):
@@ -33,7 +34,8 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
     """With a fixed amplitude, and with one that grows. The terms hold twice the harmonics."""
     most = int(min(MOST_HARMONICS, 0.5 / frequency, len(values) / 2 / ROWS_A_COLUMN)) or 1
     name = f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows"
-    growth = (time - time.mean()) / time.std()
+    growth = time - time.sum() / len(time)
+    growth /= math.sqrt(growth @ growth / len(time))
     waves = _core.waves(time, frequency, most, None)
     growing = _core.waves(time, frequency, min(most, MOST_HARMONICS // 2) or 1, growth)
     for basis, width in (waves, 2), (growing, 4):
@@ -59,7 +61,7 @@ def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> s
         sums, counts = _core.profile(values, time, period)
         return float(sums @ (sums / np.maximum(counts, 1)) - 2 * period * noise)
 
-    noise, found = values.var(), []
+    noise, found = float(values @ values) / len(values), []
     slack, longest = 1 / 3 / span, len(values) // ROWS_A_LEVEL  # a third of a cycle out of step
     for harmonic in range(1, MOST_HARMONICS + 1):
         nearest = round(harmonic / frequency)

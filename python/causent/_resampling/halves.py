@@ -23,8 +23,7 @@ def by_halves(
     rng: np.random.Generator,
 ) -> Interval | None:
     """Return the interval of `value`, which is estimate(sample); None if the rows are too few."""
-    units = units_of(sample.encoded.timeline, listed(sample.rows))
-    codes, found = np.unique(units, return_inverse=True)[1], []
+    codes, found = units_of(sample.encoded.timeline, listed(sample.rows)).codes, []
     for _ in range(splits):
         first = (rng.permutation(codes.max() + 1) % 2 == 0)[codes]
         share = float(first.mean())

@@ -14,15 +14,28 @@ MANY_TRIALS = 4  # with fewer, Student's t would make every interval over twice 
 Interval = tuple[float, float]
 
 
-def units_of(timeline: Timeline, rows: Array) -> Array:
-    """Return each row's unit. A trial has its own number, and a block one past all trials'."""
-    trial: Array = timeline.trial[rows]
-    if np.count_nonzero(np.diff(trial)) + 1 >= MANY_TRIALS:
-        return trial
+class Units(NamedTuple):
+    """Runs of rows. A trial is named by its own number, and a block by one past all trials'."""
+
+    names: Array
+    firsts: Array
+    rows: int
+
+    @property
+    def codes(self) -> Array:
+        """Each row's unit, from 0."""
+        return np.repeat(np.arange(len(self.firsts)), np.diff(self.firsts, append=self.rows))
+
+
+def units_of(timeline: Timeline, rows: Array) -> Units:
+    if len(timeline.starts) >= MANY_TRIALS:
+        trial = timeline.trial[rows]
+        if len(firsts := np.flatnonzero(np.diff(trial, prepend=-1))) >= MANY_TRIALS:
+            return Units(trial[firsts], firsts, len(rows))
     # Blocks outlast ever more memory as the rows grow, and there are ever more of them.
     count = min(round(2 * math.sqrt(len(rows))), len(rows))
-    edges = -(-np.arange(count + 1) * len(rows) // count)
-    return np.repeat(len(timeline.starts) + rows[edges[:-1]], np.diff(edges))
+    firsts = np.arange(count - 1, count * len(rows) + count - 1, len(rows)) // count
+    return Units(len(timeline.starts) + rows[firsts], firsts, len(rows))
 
 
 class Measured(NamedTuple):
@@ -34,25 +47,25 @@ class Measured(NamedTuple):
     freedom: float
 
     @staticmethod
-    def of(value: float, influence: Array, weights: Array, units: Array) -> Measured:
+    def of(value: float, influence: Array, weights: Array, units: Units) -> Measured:
         """Return it from each row's part in its error, and the rows' weights in it.
 
         A unit draws the estimate to itself by its share of the weight, which hides that much of its
         error (Bell and McCaffrey 2002).
         """
-        firsts = np.flatnonzero(np.diff(units, prepend=-1))
-        names, shares = units[firsts], np.add.reduceat(weights, firsts) / weights.sum()
-        parts = np.add.reduceat(influence, firsts) / np.sqrt(np.maximum(1 - shares, 1 / len(units)))
+        names, firsts, rows = units
+        shares = np.add.reduceat(weights, firsts) / weights.sum()
+        parts = np.add.reduceat(influence, firsts) / np.sqrt(np.maximum(1 - shares, 1 / rows))
         return Measured(float(value), names, parts, max(1 / float(shares @ shares) - 1, 1))
 
     @staticmethod
-    def of_mean(local: Array, units: Array) -> Measured:
-        mean = local.mean()
+    def of_mean(local: Array, units: Units) -> Measured:
+        mean = local.sum() / len(local)
         return Measured.of(mean, (local - mean) / len(local), np.ones(len(local)), units)
 
     @property
     def error(self) -> float:
-        return math.hypot(*self.parts)
+        return math.hypot(*self.parts.tolist())
 
     def interval(self) -> Interval:
         return around(self.value, self.error, self.freedom)

@@ -37,7 +37,7 @@ class Selection:
         self._admit([*problem.required, *[problem.own_lag][: own is not None]], only_near=True)
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
         self._scored_with: set[LaggedVariable] = set()  # the parents behind `evidence`
-        self._worth: list[Candidate] = []  # of a full test, given those
+        self._worth: Collection[Candidate] = ()  # of a full test, given those
         self.parents = list(problem.required)
         self.evidence: dict[Candidate, Evidence] = {}  # each given the parents but itself
         self.log_p: dict[LaggedVariable, float] = {}  # of each parent, adjusted
@@ -65,8 +65,8 @@ class Selection:
         found = dict(zip(self._problem.places, self._screened.tolist(), strict=True))
         return found | {n: min(min(p) + math.log(len(p)), 0) for n, p in tested.items()}
 
-    def _likely(self, fitted: Conditioned) -> list[Candidate]:
-        """Return the candidates that a quick look leaves worth a test, the likeliest first."""
+    def _likely(self, fitted: Conditioned) -> dict[Candidate, float]:
+        """Return the candidates that a quick look leaves worth a test, by its log p-values."""
         problem, near = self._problem, self._problem.lags.near
         free = self._unheld(self.parents)[:, : len(near)]
         level = math.log(max(_NULLS_TESTED / max(self._count, 1), _LEAST_LEVEL))
@@ -79,11 +79,11 @@ class Selection:
         self._screened = np.where(log_p <= level, np.nan, log_p)
         self._admit([problem.sources[problem.places[name]] for name in likely], only_near=True)
         chosen = [
-            c
+            (c, likely.get(c[0].name, level))
             for c in self._candidates
             if c[0].name in likely or c[0].name == self._own or c[-1].lag > near[-1]
         ]
-        return sorted(chosen, key=lambda candidate: likely.get(candidate[0].name, level))
+        return dict(sorted(chosen, key=lambda item: item[1]))
 
     def _unheld(self, variables: Iterable[LaggedVariable]) -> Array:
         """Return `[source, lag]`: whether it is neither barred nor among the variables."""
@@ -155,9 +155,13 @@ class Selection:
         while True:
             fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
             likely = self._likely(fitted)
-            left = [c for one in likely if (c := tuple(v for v in one if v not in parents))]
+            left = {
+                c: p
+                for one, p in likely.items()
+                if (c := tuple(v for v in one if v not in parents))
+            }
             self.evidence = {}
-            for some in fitted.shortlists(left) if left else ():
+            for some in filter(None, fitted.shortlists(left)) if left else ():
                 self.evidence |= zip(some, fitted.score(some), strict=True)
                 best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
                 if test.adjusted(best, among * best.share) <= math.log(loose):
