@@ -51,9 +51,13 @@ py::array_t<T> to_numpy(Matrix<T>&& matrix) {
   return to_numpy(std::move(matrix.values), {matrix.rows, matrix.cols});
 }
 
-/// As a plain reference, pybind11 would also pass an instance whose __init__ never ran.
+/// An argument of a bound class. As a plain reference, pybind11 would also pass an instance whose
+/// __init__ never ran.
 template <class T>
-T& held(const std::shared_ptr<T>& object) {
+using Held = const std::shared_ptr<T>&;
+
+template <class T>
+T& held(Held<T> object) {
   if (!object) throw py::type_error("expected an instance of the class");
   return *object;
 }
@@ -78,6 +82,7 @@ auto run(const Workers& workers, Call call) {
 }
 
 void bind_ksg(py::module_& module);
+void bind_gaussian(py::module_& module);
 void bind_fit(py::module_& module);
 void bind_projection(py::module_& module);
 void bind_scoring(py::module_& module);

@@ -5,6 +5,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = CAUSENT_VERSION;
   bind_workers(module);
   bind_ksg(module);
+  bind_gaussian(module);
   bind_projection(module);
   bind_fit(module);
   bind_scoring(module);

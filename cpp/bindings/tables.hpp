@@ -24,10 +24,6 @@ using Dense = py::array_t<T, py::array::c_style | py::array::forcecast |
                                  py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
 using Numbers = const Dense<double>&;
 
-/// As `self`, and for an argument of a bound class. See `held`.
-template <class T>
-using Held = const std::shared_ptr<T>&;
-
 /// Keeps an object alive for native code, which may let go of it without the GIL.
 inline std::shared_ptr<const void> keeper(py::object object) {
   return {object.release().ptr(), [](PyObject* kept) {

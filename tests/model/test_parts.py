@@ -73,6 +73,15 @@ def test_a_long_trial_is_not_its_own_response():
     )
 
 
+@pytest.mark.parametrize("levels", [[], [Levels(TIME % 7)]])
+def test_a_nearly_dependent_basis_stays_a_projection(levels):
+    """Harmonics over a part of their period differ by little more than their rounding."""
+    waves, rng = np.array(_core.waves(TIME, 1 / 2500, 8, None), float), np.random.default_rng(0)
+    projection = beside(600, waves[:2], levels).extended(waves[2:9]).extended(waves[9:])
+    assert_allclose(projection.axes @ projection.axes.T, np.eye(projection.size), atol=SINGLE)
+    assert projection.extended(rng.normal(size=(5, 16)) @ waves / 20).rank == projection.rank
+
+
 def test_rows_with_the_same_conditions_have_the_very_same_fit():
     """Else the ranks of a count's fitted mean would tell of the count, and inflate its value."""
     rng = np.random.default_rng(0)

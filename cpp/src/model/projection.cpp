@@ -41,9 +41,22 @@ Projection::Projection(std::size_t rows, std::vector<Grouping> levels) : rows_(r
 }
 
 void Projection::extend(Sheet table) {
-  table = left(std::move(table), kDouble);
-  const Whitening whitening(products(table, table), tuning.rounding * rows_, false);
-  append(basis_, whitening.axes(std::move(table), kDouble));
+  const auto new_axes = [&](double least) {
+    table = left(std::move(table), kDouble);
+    const Whitening whitening(products(table, table), least, false);
+    table = whitening.axes(std::move(table), kDouble);
+    return whitening.energies;
+  };
+  // An axis from a series that was nearly explained has that series' rounding, magnified, and so is
+  // not quite orthogonal to the earlier ones. A second pass mends that.
+  const double weak = 1e-3 * rows_;
+  const std::vector<double> energies = new_axes(tuning.rounding * rows_);
+  const std::size_t strong =
+      std::count_if(energies.begin(), energies.end(), [=](double one) { return one > weak; });
+  append(basis_, slice(table, 0, strong));
+  table = slice(table, strong);
+  if (!table.empty()) new_axes(0.5);
+  append(basis_, std::move(table));
 }
 
 Sheet Projection::left(Sheet table, Precision precision) const {

@@ -68,7 +68,8 @@ def _bases(groups: Sequence[LinkFit], centred: bool) -> list[Array]:
 def _sizes(group: LinkFit, basis: Array) -> Array:
     """Return the size of what the link's mean leaves, over its usual size in the group."""
     values = group.projection.left(group.y)
-    sizes = np.abs(values - np.linalg.lstsq(basis.T, values.T, ROUNDING)[0].T @ basis)
+    slopes = np.linalg.lstsq(basis @ basis.T, basis @ values.T, ROUNDING)[0]
+    sizes = np.abs(values - slopes.T @ basis)
     return np.asarray(np.minimum(sizes / (sizes.mean(axis=1, keepdims=True) + ROUNDING), 2 * CLIP))
 
 
