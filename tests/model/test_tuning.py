@@ -12,6 +12,7 @@ from scipy.integrate import odeint
 from scipy.signal import lfilter
 
 import awkward
+import blind_2
 import causent as ce
 import harder
 import other_systems
@@ -80,12 +81,6 @@ def sine_and_noise(rng):
 def sharp_season(rng):
     angles = 2 * np.pi * (np.arange(1000)[:, None] - [0, 1]) / 60.37
     return ar(rng, 1000) + 8 * np.exp(12 * (np.cos(angles) - 1))
-
-
-def half_at_rest(rng):
-    data = pair(rng, 600)
-    data[:300, 1] = 0
-    return data, ONE, TWO
 
 
 def no_memory(rng):
@@ -206,7 +201,7 @@ LINE_ALONE = tuning.TESTS[:1]
 
 # The constant's value that turns it off, and the case.
 CASES = {
-    "ROUNDING": (0, errors(harder.holidays, 1, 0)),
+    "ROUNDING": (0, errors(harder.rare_spikes, 4, 0)),
     "PREDICTED": (0, errors(sine_and_noise, 1, 0)),
     "MARGIN": (0, scores(linked(lambda rng: pair(rng, 60, 0.7, 0.6)), 20, 3.1)),
     "ROWS_A_COLUMN": (1, errors(situations.thirty_rows, 30, 8)),
@@ -231,7 +226,7 @@ CASES = {
     "LEAST_SHARING": (1, scores(linked(few_gauges), 4, 2.5)),
     "FACTOR_ERROR": (0, false_scores(lasting_hidden_driver, 1, 0.6)),
     "CALM_SCALES": ((1000,), scores(linked(calm_and_wild), 4, 11.5)),
-    "LEAST_SPREAD": (0, errors(half_at_rest, 4, 1)),
+    "LEAST_SPREAD": (0, scores(blind_2.training_load_and_soreness, 2, 14)),
     "KNEE": (1e3, scores(linked(sharp_noise), 4, 5.5)),
     "TESTS": (LINE_ALONE, errors(first_targets(systems.nonlinear, 0, 1, 2), 1, 1)),
     "WINDOWS": ((1, 0, 0), errors(situations.ten_weak_lags, 8, 2)),

@@ -11,18 +11,17 @@
 
 namespace causent::detail {
 
+/// Returns memory that starts a line of the cache.
+std::shared_ptr<void> room_for(std::size_t bytes);
+
 /// Numbers that nobody changes once they are shared. With none, it is false.
 template <class T>
 class Shared {
  public:
   Shared() = default;
   /// Room for numbers, which are not initialised.
-  explicit Shared(std::size_t size) : size_(size), mine_(true) {
-    constexpr std::size_t kLine = 64;  // of the cache; a load across two takes twice as long
-    std::size_t bytes = size * sizeof(T) + kLine;
-    void* room = new char[bytes];
-    owner_.reset(static_cast<char*>(room), std::default_delete<char[]>());
-    data_ = static_cast<T*>(std::align(kLine, size * sizeof(T), room, bytes));
+  explicit Shared(std::size_t size) : size_(size), owner_(room_for(size * sizeof(T))), mine_(true) {
+    data_ = static_cast<const T*>(owner_.get());
   }
   /// Another's numbers, which last as long as `owner`.
   Shared(const T* data, std::size_t size, std::shared_ptr<const void> owner = {})

@@ -15,26 +15,27 @@ const std::vector<std::int32_t>& Source::ascending() const {
   return ascending_;
 }
 
-const Sheet& Source::digest() const {
+const Digest& Source::digest() const {
   std::call_once(digested_, [&] {
-    const std::size_t length = values.size();
-    const Series present = missing ? map(std::logical_not<>(), missing) : constant(length, 1);
-    const double count = sum(same, present);
-    const auto unit = [&](Series series) {
-      const double all = energy(series);
-      return all > 0
-                 ? scaled(std::move(series), 1 / std::sqrt(all / count + tuning.rounding / length))
-                 : Series();
-    };
-    Sheet axes = slice(features, 0, tuning.features);
-    for (Series& one : axes)
-      one = map([middle = mean(one)](double x, double held) { return x - held * middle; }, one,
-                present);
-    const std::vector<std::size_t> kept = orthonormalise(axes).kept;
-    digest_.resize(kLine + tuning.features + 1);
-    digest_[kInnovation] = unit(innovations), digest_.back() = unit(state);
-    for (std::size_t a = 0; a < kept.size(); ++a)
-      digest_[kLine + kept[a]] = unit(std::move(axes[a]));
+    constexpr std::size_t kLine = Digest::kLine;
+    const Sheet own = slice(features, 0, tuning.features);
+    auto& [rows, blends] = digest_;
+    rows = {innovations};
+    append(rows, own);
+    rows.resize(kLine + tuning.features);
+    rows.push_back(state);
+    blends = Grid(rows.size(), rows.size());
+    const double present = values.size() - std::count(missing.begin(), missing.end(), true);
+    for (const std::size_t row : {Digest::kInnovation, rows.size() - 1}) {
+      if (const double all = energy(rows[row]); all > 0)
+        blends[row][row] = std::sqrt(present / (all + tuning.rounding));
+    }
+    const Whitening whitening = in_order(own);
+    for (std::size_t a = 0; a < whitening.kept.size(); ++a) {
+      for (std::size_t j = 0; j <= a; ++j)
+        blends[kLine + whitening.kept[a]][kLine + whitening.kept[j]] =
+            std::sqrt(present) * whitening.slope(a, j);
+    }
   });
   return digest_;
 }

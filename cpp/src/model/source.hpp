@@ -4,12 +4,24 @@
 #include <mutex>
 
 #include "line.hpp"
-#include "model/series.hpp"
+#include "model/table.hpp"
 
 namespace causent::detail {
 
 /// Sorts a series.
 Line line_of(const Series& series);
+
+/// What a survey looks at of a series: its innovations, its features, and last its state.
+struct Digest {
+  static constexpr std::size_t kInnovation = 0, kLine = 1;
+
+  bool has(std::size_t row) const { return blends[row][row] != 0; }
+
+  Sheet rows;  ///< some of which may be absent
+  /// A lower triangle. It gives each row a mean square of 1, and takes from a feature those before
+  /// it.
+  Grid blends{0, 0};
+};
 
 /// The tables of a series, for each row of the timeline. `_model/series.py` says what they are.
 struct Source {
@@ -22,15 +34,12 @@ struct Source {
   /// Its rows, in the order of their values.
   const std::vector<std::int32_t>& ascending() const;
 
-  /// What a survey looks at: its innovations; its features, each less those before it; and last its
-  /// state. Each has a mean square of 1, or is absent.
-  const Sheet& digest() const;
-  static constexpr std::size_t kInnovation = 0, kLine = 1;
+  const Digest& digest() const;
 
  private:
   mutable std::once_flag sorted_, digested_;
   mutable std::vector<std::int32_t> ascending_;
-  mutable Sheet digest_;
+  mutable Digest digest_;
 };
 using Sources = std::vector<std::shared_ptr<const Source>>;
 

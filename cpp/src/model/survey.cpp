@@ -9,7 +9,7 @@
 namespace causent::detail {
 namespace {
 
-constexpr std::size_t kInnovation = Source::kInnovation, kLine = Source::kLine;
+constexpr std::size_t kInnovation = Digest::kInnovation, kLine = Digest::kLine;
 constexpr std::size_t kWaved = 5;  // features that stand in for a source's waves
 constexpr double kShared = 0.25;   // where the conditions leave less of a line, it is in doubt
 
@@ -21,18 +21,21 @@ class LaggedScores {
  public:
   LaggedScores(const Survey& survey, std::size_t first, std::size_t end, const Sheet& series)
       : first_(first), depth_(end - first), lags_(survey.lags.size()), scores_(0, 0) {
+    std::vector<const Digest*> digests;
     Starts<const float> present;
     for (const auto& source : survey.sources) {
       for (const auto& column : source) {
-        const auto& digest = column->digest();
+        const Digest& digest = *digests.emplace_back(&column->digest());
         for (std::size_t row = first; row < end; ++row) {
-          places_.push_back(digest[row] ? present.size() + 1 : 0);
-          if (digest[row]) present.push_back(digest[row].begin());
+          places_.push_back(digest.has(row) ? present.size() + 1 : 0);
+          if (digest.has(row)) present.push_back(digest.rows[row].begin());
         }
       }
     }
     scores_ = Grid(present.size() + 1, series.size() * lags_);
-    if (!series.empty()) multiply(present, series, survey.scorer.fit.rows, survey.lags);
+    if (series.empty()) return;
+    multiply(present, series, survey.scorer.fit.rows, survey.lags);
+    for (std::size_t i = 0; i < digests.size(); ++i) blend_rows(*digests[i], &places_[i * depth_]);
   }
 
   double operator()(std::size_t column, std::size_t row, std::size_t series,
@@ -41,6 +44,19 @@ class LaggedScores {
   }
 
  private:
+  void blend_rows(const Digest& digest, const std::size_t* places) {
+    for (std::size_t row = depth_; row-- > 0;) {
+      if (places[row] == 0) continue;
+      const double* const slopes = digest.blends[first_ + row] + first_;
+      double* const own = scores_[places[row]];
+      for (std::size_t j = 0; j < scores_.cols; ++j) own[j] *= slopes[row];
+      for (std::size_t other = 0; other < row; ++other) {
+        for (std::size_t j = 0; j < scores_.cols; ++j)
+          own[j] += slopes[other] * scores_[places[other]][j];
+      }
+    }
+  }
+
   // The series are moved, and not the sources, which are many more.
   void multiply(Starts<const float> sources, const Sheet& series, const Rows& rows,
                 const std::vector<std::int64_t>& lags) {
@@ -132,7 +148,7 @@ class Screen {
               tuning.windows[2]);
       log_p = all.log_p();
     }
-    if (column.digest()[state] && used == weights.size()) {
+    if (column.digest().has(state) && used == weights.size()) {
       double statistic = 0;
       for (std::size_t r = 0; r < means; ++r) statistic += squared(own_(place, state, r, 0));
       log_p =
@@ -164,13 +180,13 @@ class Screen {
     const std::size_t many = scorer_.responses->values.size(), waves = scorer_.waves.size();
     const Layout layout{tuning.features, scorer_.factors.size(), waved() * waves};
     Scores scores(layout.own + layout.lines + layout.waves, many);
-    const auto& digest = column.digest();
+    const Digest& digest = column.digest();
     std::size_t feature = 0;
     const auto add = [&](const LaggedScores& table, std::size_t row, std::size_t factor,
                          double share) {
       for (std::size_t r = 0; r < many; ++r)
         scores[feature][r] = squared(table(place, row, factor * many + r, lag)) / share;
-      scores.live[feature++] = bool(digest[row]);
+      scores.live[feature++] = digest.has(row);
     };
     const double share = kept(place, lag);
     for (std::size_t i = 0; i < layout.own; ++i)

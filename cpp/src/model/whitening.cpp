@@ -5,12 +5,6 @@
 namespace causent::detail {
 namespace {
 
-Whitening in_order(const Sheet& features) {
-  constexpr double kExplained = 1e-7;
-  const double rows = features.empty() ? 0 : features[0].size();
-  return {products(features, features), kExplained * rows, true};
-}
-
 Sheet all_centred(Sheet table) {
   for (Series& series : table) series = centred(std::move(series));
   return table;
@@ -81,6 +75,12 @@ std::vector<double> Whitening::variances() const {
     for (std::size_t j = 0; j <= axis; ++j) all[j] += squared(slopes_[axis * all.size() + j]);
   }
   return all;
+}
+
+Whitening in_order(const Sheet& features) {
+  constexpr double kExplained = 1e-7;
+  const double rows = features.empty() ? 0 : features[0].size();
+  return {products(features, features), kExplained * rows, true};
 }
 
 Whitening orthonormalise(Sheet& features) {

@@ -15,6 +15,9 @@ class Whitening {
   /// Returns the axes of the series whose Gram matrix it has.
   Sheet axes(Sheet table, Precision precision) const;
 
+  /// That of an axis on the kept series j.
+  double slope(std::size_t axis, std::size_t j) const { return slopes_[axis * kept.size() + j]; }
+
   /// Writes the kept series' slopes in least squares on those among the first `count` series.
   /// `sums` are their products with what is fitted.
   void solve(const double* sums, std::size_t count, double* slopes) const;
@@ -29,8 +32,11 @@ class Whitening {
   std::vector<double> slopes_;  ///< a lower triangle
 };
 
-/// Makes some features orthonormal, in order. One that keeps next to nothing of a unit variance is
-/// among the conditions, and is dropped.
+/// That of some features, in order. One that keeps next to nothing of a unit variance is among the
+/// conditions, and is dropped.
+Whitening in_order(const Sheet& features);
+
+/// Returns the same, and replaces the features by its axes.
 Whitening orthonormalise(Sheet& features);
 
 /// Least-squares fits on a constant and the first so many series of a basis, less that constant.

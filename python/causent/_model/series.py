@@ -12,12 +12,12 @@ from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
 from .._support.memory import require_memory
 from .autoregression import Autoregressions, Fitted
-from .scale import rescaled, shares
+from .curves import curves_and_shapes, flags_of
+from .scale import rescaled
 from .seasons import has_a_line
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
 from .trial_levels import echo, less_earlier_mean
 from .tuning import (
-    CLIP,
     FADING,
     FEATURES,
     MOST_OWN_LAGS,
@@ -42,15 +42,10 @@ class Series:
         self._sampling = sampling = others.sampling(column.missing, timeline)
         self.present, self.rows, self._filled = sampling.present, sampling.rows, sampling.filled
         values = column.values[self.rows].astype(float)
-        self._codes, self._counts = np.unique(values, return_inverse=True, return_counts=True)[1:]
+        self.levels = int(np.count_nonzero(np.diff(np.sort(values)))) + 1  # its different values
         values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
         self.values = self._filled(values)
         self._natives: dict[tuple[bool, bool], _core.Source] = {}
-
-    @property
-    def levels(self) -> int:
-        """The number of its different values."""
-        return len(self._counts)
 
     @cached_property
     def deviation(self) -> float:
@@ -73,9 +68,7 @@ class Series:
 
     @cached_property
     def codes(self) -> Array:
-        codes = np.zeros(len(self.present), np.intp)
-        codes[self.rows] = self._codes
-        return codes
+        return self._filled(np.unique(self.column.values[self.rows], return_inverse=True)[1])
 
     @cached_property
     def switches(self) -> bool:
@@ -120,9 +113,9 @@ class Series:
 
     def _with(self, table: Array) -> Series:
         """Return a copy with another `_table`, and the same dynamics."""
-        dynamics = {name: getattr(self, name) for name in ("_autoregression", "innovations")}
         other, table = copy.copy(self), self._filled(table)
-        vars(other).update(dynamics, anomaly=table[0], features=table[1:], _natives={})
+        vars(other).update(_autoregression=self._autoregression, _natives={})
+        other.anomaly, other.features = table[0], table[1:].astype(np.float32)
         for derived in "state", "fading_features":
             vars(other).pop(derived, None)
         return other
@@ -139,22 +132,20 @@ class Series:
 
     @cached_property
     def _autoregression(self) -> Fitted:
-        return self.past.fit(self.anomaly / self._deviation, ORDER_COST)
-
-    @cached_property
-    def _deviation(self) -> float:
-        return float(self.anomaly[self.rows].std()) or 1
+        deviation = float(self.anomaly[self.rows].std()) or 1
+        fitted = self.past.fit(self.anomaly / deviation, ORDER_COST)
+        left = (fitted.innovations * deviation).astype(np.float32)
+        return fitted._replace(innovations=scattered(left, self.past.rows, len(self.present)))
 
     @cached_property
     def order(self) -> int:
         """How many of its own lags make its residual white."""
         return len(self._autoregression.slopes)
 
-    @cached_property
+    @property
     def innovations(self) -> Array:
         """What its past leaves of each row; 0 where there is no past."""
-        left = self._autoregression.innovations * self._deviation
-        return scattered(left, self.past.rows, len(self.present))
+        return self._autoregression.innovations
 
     @cached_property
     def spread(self) -> Array | None:
@@ -187,30 +178,30 @@ class Series:
             np.zeros(len(self.present)),
         )
         state[past.rows - 1] = past.native.filtered(self.anomaly, taps)
-        return state / (state.std() or 1)
+        return np.asarray(state / (state.std() or 1), np.float32)
 
-    @cached_property
-    def _varying(self) -> tuple[Array, Array]:
-        """What the curves are functions of, and its ranks. A trend's ranks would be only time."""
-        values = self.values[self.rows]
-        if not self.discrete and self.time_terms.curves:
-            anomaly = self.anomaly[self.rows]
-            values = unit(anomaly)[:, 0] if anomaly.var() <= MOSTLY_TIME else values
-        return values, shares(values)
-
-    @cached_property
+    @property
     def curves(self) -> Array:
         """Itself, its square, and cosines of its rank; for labels, the commonest ones' flags."""
+        return self._tables[0]
+
+    @property
+    def shapes(self) -> Array:
+        """The factors of products: itself, and one period of a cosine and a sine of its rank."""
+        return self._tables[1]
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array]:
         require_memory("the features of a series", FEATURES, len(self.present))
-        count = min(FEATURES, max(self.levels - 1, 1))
+        count, values = min(FEATURES, max(self.levels - 1, 1)), self.values[self.rows]
         if self.column.labels:
-            common = np.argsort(-self._counts, kind="stable")[:count]
-            table = (self._codes == common[:, None]).astype(float)
-        else:
-            values, ranks = self._varying
-            waves = np.polynomial.chebyshev.chebvander(np.cos(np.pi * ranks), max(count - 2, 0)).T
-            table = np.vstack([values, values * values, waves[1:]])[:count]
-        return self._filled(_unit_rows(table))
+            curves = self._filled(flags_of(self.codes[self.rows], count))
+            return curves, curves[:3]
+        if not self.discrete and self.time_terms.curves:  # a trend's ranks would be only time
+            anomaly = self.anomaly[self.rows]
+            values = unit(anomaly)[:, 0] if anomaly.var() <= MOSTLY_TIME else values
+        curves, shapes = map(self._filled, curves_and_shapes(values, count))
+        return curves, curves[:3] if self.discrete else shapes
 
     @cached_property
     def features(self) -> Array:
@@ -258,16 +249,6 @@ class Series:
         memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
         return self._filled(_core.fading_sums(changes, memory))
 
-    @cached_property
-    def shapes(self) -> Array:
-        """The factors of products: itself, and one period of a cosine and a sine of its rank."""
-        if self.discrete:
-            return self.curves[:3]
-        values, ranks = self._varying
-        angles = 2 * np.pi * ranks
-        table = np.array([values.clip(-CLIP, CLIP), np.cos(angles), np.sin(angles)])
-        return self._filled(_unit_rows(table))
-
     def _time_terms(self, switches: Array) -> TimeTerms:
         return find_time_terms(self.values[self.rows], self._sampling, switches)
 
@@ -276,10 +257,3 @@ class Series:
             return table
         left = self.time_terms.projection(self.rows).left(table[:, self.rows])
         return self._filled(left.astype(table.dtype, copy=False))
-
-
-def _unit_rows(table: Array) -> Array:
-    table -= table.mean(axis=1, keepdims=True)
-    deviations = np.sqrt(np.einsum("ij,ij->i", table, table) / table.shape[1])
-    table /= np.where(deviations > ROUNDING, deviations, np.inf)[:, None]
-    return table.astype(np.float32)  # as the core holds them
