@@ -92,13 +92,19 @@ py::tuple shape(Held<Fit> self, Held<Projection> conditions, const Sheet& lines,
   return py::make_tuple(found.of_mean.excess, found.of_mean.strengths, found.of_squares.strengths);
 }
 
-py::tuple entropy(Held<Noise> self, const std::vector<std::size_t>& responses,
-                  const std::vector<bool>& untied) {
-  const Noise& noise = held(self);
+auto weights_of(Held<Fit> self, bool recent, double cost) {
+  return unlocked(500 * held(self).rows.size(), [&] { return row_weights(*self, recent, cost); });
+}
+
+py::tuple entropy(Held<Fit> self, const std::optional<Series>& weights,
+                  const std::vector<std::size_t>& responses, const std::vector<bool>& untied) {
+  const Fit& fit = held(self);
   require(responses.size() == untied.size(), "expected a flag for each response");
-  for (const std::size_t i : responses) require(i < noise.residuals.size(), "no such response");
-  const Entropy found =
-      unlocked(500 * noise.projection.rows(), [&] { return entropy_of(noise, responses, untied); });
+  for (const std::size_t i : responses) require(i < fit.residuals.size(), "no such response");
+  const Entropy found = unlocked(500 * fit.rows.size(), [&] {
+    return entropy_of(Noise(fit, weights ? of_length(*weights, fit.rows.size()) : Series()),
+                      responses, untied);
+  });
   return py::make_tuple(found.normal, found.shape, found.error);
 }
 
@@ -117,15 +123,9 @@ void bind_fit(py::module_& module) {
       .def_property_readonly("means", [](Held<Fit> self) { return held(self).means; })
       .def_property_readonly("variances", [](Held<Fit> self) { return held(self).variances; })
       .def_property_readonly("freedom", [](Held<Fit> self) { return held(self).freedom; })
+      .def("row_weights", weights_of)
+      .def("entropy", entropy)
       .def("shape", shape);
-  py::classh<Noise>(module, "Noise", py::is_final())
-      .def(py::init([](Held<Fit> fit, bool recent, double cost) {
-        return unlocked(500 * held(fit).rows.size(), [&] { return Noise(*fit, recent, cost); });
-      }))
-      .def_property_readonly("weights", [](Held<Noise> self) { return held(self).weights; })
-      .def_property_readonly("numbers", [](Held<Noise> self) { return held(self).numbers; })
-      .def_property_readonly("projection", [](Held<Noise> self) { return held(self).projection; })
-      .def("entropy", entropy);
 }
 
 }  // namespace causent::bindings

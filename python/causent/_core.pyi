@@ -139,6 +139,10 @@ class Fit:
     def variances(self) -> list[float]: ...
     @property
     def freedom(self) -> float: ...
+    def row_weights(self, recent: bool, cost: float, /) -> tuple[_Floats | None, int]: ...
+    def entropy(
+        self, by: _Floats | None, responses: Sequence[int], untied: Sequence[bool], /
+    ) -> tuple[_Floats, _Floats, float]: ...
     def shape(
         self,
         conditions: Projection,
@@ -149,19 +153,6 @@ class Fit:
         curves: int,
         /,
     ) -> tuple[list[float], list[float], list[float]]: ...
-
-@final
-class Noise:
-    def __init__(self, fit: Fit, recent: bool, cost: float, /) -> None: ...
-    @property
-    def weights(self) -> _Floats: ...  # if they have numbers
-    @property
-    def numbers(self) -> int: ...
-    @property
-    def projection(self) -> Projection: ...
-    def entropy(
-        self, responses: Sequence[int], untied: Sequence[bool], /
-    ) -> tuple[_Floats, _Floats, float]: ...
 
 @final
 class Responses:

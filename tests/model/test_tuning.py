@@ -21,6 +21,7 @@ import situations
 import systems
 from causent import _core
 from causent._model import tuning
+from causent._model.projection import beside
 from runs import cross_links
 from situations import NONE, ONE, TWO, ar, follow, lag, pair
 
@@ -72,6 +73,11 @@ def kinds(target, kind):
 
 def linked(make, **options):
     return lambda rng: (make(rng), ONE, TWO | options)
+
+
+def a_sum_adds_no_rank():
+    a, b = np.random.default_rng(0).normal(size=(2, 500))
+    return beside(500, [a, b]).extended([a + b]).rank == 3
 
 
 def sine_and_noise(rng):
@@ -201,7 +207,7 @@ LINE_ALONE = tuning.TESTS[:1]
 
 # The constant's value that turns it off, and the case.
 CASES = {
-    "ROUNDING": (0, errors(harder.rare_spikes, 4, 0)),
+    "ROUNDING": (0, a_sum_adds_no_rank),
     "PREDICTED": (0, errors(sine_and_noise, 1, 0)),
     "MARGIN": (0, scores(linked(lambda rng: pair(rng, 60, 0.7, 0.6)), 20, 3.1)),
     "ROWS_A_COLUMN": (1, errors(situations.thirty_rows, 30, 8)),

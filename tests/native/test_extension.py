@@ -74,7 +74,6 @@ INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
 INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
 INSTANCES["Segments"] = _core.Segments(WAVES[0], COLUMN, 2, 3)
 INSTANCES["NestedFits"] = _core.NestedFits(WAVES)
-INSTANCES["Noise"] = _core.Noise(FIT, True, 0)
 INSTANCES["Scorer"] = _core.Scorer(BY_TYPE["Responses"], TERMS, 0, 4)
 
 

@@ -61,7 +61,7 @@ Entropy entropy_of(const Noise& noise, const std::vector<std::size_t>& responses
   const Grid gram = products(residuals, residuals);
   for (std::size_t i = 0; i < gram.rows; ++i) gram[i][i] += tuning.predicted * noise.freedom;
   const Whitening whitening(gram, 0, true);
-  double level = noise.numbers / 2.0 / count;
+  double level = 0;
   for (const double energy : whitening.energies) level += std::log(energy / noise.freedom) / 2;
   // The squares are over all rows, not the freedom, since what the fit took of them varies too.
   Series squares = constant(count, 0);

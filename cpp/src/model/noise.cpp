@@ -29,28 +29,9 @@ double median_size(const Series& values) {
 
 }  // namespace
 
-Noise::Noise(const Fit& fit, bool recent, std::optional<double> cost)
-    : projection(fit.projection), residuals(fit.residuals), freedom(std::max(fit.freedom, 1.0)) {
-  if (!fit.linear) weigh_rows(fit, recent, cost);
-  if (weights) {
-    projection = fit.projection.weighted(weights, fit.timing.projection.size());
-    residuals = projection.left(weighed(residuals));
-  }
-  for (std::size_t i = 0; i < residuals.size(); ++i) {
-    spreads.push_back(std::sqrt(energy(residuals[i]) / freedom + fit.floors[i]));
-    residuals[i] = scaled(residuals[i], 1 / spreads[i]);
-    floors.push_back(fit.floors[i] / squared(spreads[i]));
-  }
-}
-
-Sheet Noise::weighed(Sheet table) const {
-  for (Series& series : table) {
-    if (weights) update(series, product, weights);
-  }
-  return table;
-}
-
-void Noise::weigh_rows(const Fit& fit, bool recent, std::optional<double> cost) {
+std::pair<Series, std::size_t> row_weights(const Fit& fit, bool recent,
+                                           std::optional<double> cost) {
+  if (fit.linear) return {};
   const std::size_t count = fit.rows.size();
   const double least = tuning.least_spread, clip = tuning.clip;
   Series sizes = constant(count, 0);
@@ -80,11 +61,34 @@ void Noise::weigh_rows(const Fit& fit, bool recent, std::optional<double> cost) 
   const double gain =
       count / 2.0 * std::log((before + tuning.rounding) / (after + tuning.rounding));
   // With no numbers, a gain is only rounding.
-  if (model.size() == 0 || !(gain > model.size() * cost.value_or(std::log(count) / 2))) return;
+  if (model.size() == 0 || !(gain > model.size() * cost.value_or(std::log(count) / 2))) return {};
   const double floor = cost ? least * least : least;  // it lowers a value
-  weights = map([=](float log) { return 1 / (std::exp(log) + floor); }, log_linear(sizes, model));
-  weights = scaled(weights, 1 / std::sqrt(mean_square(weights)));
-  numbers = model.size();
+  const Series weights =
+      map([=](float log) { return 1 / (std::exp(log) + floor); }, log_linear(sizes, model));
+  return {scaled(weights, 1 / std::sqrt(mean_square(weights))), model.size()};
+}
+
+Noise::Noise(const Fit& fit, Series by)
+    : weights(std::move(by)),
+      projection(fit.projection),
+      residuals(fit.residuals),
+      freedom(std::max(fit.freedom, 1.0)) {
+  if (weights) {
+    projection = fit.projection.weighted(weights, fit.timing.projection.size());
+    residuals = projection.left(weighed(residuals));
+  }
+  for (std::size_t i = 0; i < residuals.size(); ++i) {
+    spreads.push_back(std::sqrt(energy(residuals[i]) / freedom + fit.floors[i]));
+    residuals[i] = scaled(residuals[i], 1 / spreads[i]);
+    floors.push_back(fit.floors[i] / squared(spreads[i]));
+  }
+}
+
+Sheet Noise::weighed(Sheet table) const {
+  for (Series& series : table) {
+    if (weights) update(series, product, weights);
+  }
+  return table;
 }
 
 Robust Noise::robust(std::size_t response) const {

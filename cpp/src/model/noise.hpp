@@ -13,28 +13,29 @@ struct Robust {
   double slope;
 };
 
+/// Returns the inverse of each row's expected spread, and the numbers that took; or none and 0, if
+/// it is even.
+///
+/// With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains
+/// little from slight weights, but a value needs them: with a `cost`, in nats for each of their
+/// numbers, they are finer.
+std::pair<Series, std::size_t> row_weights(const Fit& fit, bool recent, std::optional<double> cost);
+
 /// The residuals of weighted least squares, at unit variance but for the `floors`.
 class Noise {
  public:
-  /// With `recent`, the sizes of the earlier residuals help to predict the spread. A test gains
-  /// little from slight weights, but a value needs them: with a `cost`, in nats for each of their
-  /// numbers, they are finer.
-  Noise(const Fit& fit, bool recent, std::optional<double> cost);
+  Noise(const Fit& fit, Series weights);
 
   /// Refits one response, so that a few large residuals do not blur the many small ones.
   Robust robust(std::size_t response) const;
 
   Sheet weighed(Sheet table) const;
 
-  Series weights;           ///< the inverse of each row's expected spread; none, if that is even
-  std::size_t numbers = 0;  ///< that they took
+  Series weights;  ///< or none
   Projection projection;
   Sheet residuals;
   std::vector<double> spreads, floors;
   double freedom;
-
- private:
-  void weigh_rows(const Fit& fit, bool recent, std::optional<double> cost);
 };
 
 /// Returns fading means of the earlier rows, at each of the scales.

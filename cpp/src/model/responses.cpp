@@ -42,7 +42,9 @@ std::vector<double> memory_of(const Series& values, bool wander) {
 }  // namespace
 
 Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
-    : fit(std::move(model)), wander(unit_root), noise(*fit, !own, std::nullopt) {
+    : fit(std::move(model)),
+      wander(unit_root),
+      noise(*fit, row_weights(*fit, !own, std::nullopt).first) {
   const Projection& projection = noise.projection;
   const Series inflation = map([](float kept) { return 1 / kept; }, projection.kept());
   const double clip = tuning.clip, freedom = noise.freedom;

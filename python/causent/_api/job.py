@@ -42,6 +42,7 @@ class Found(NamedTuple):
 
 
 Lagged = Mapping[int, Found]  # by the places of the targets
+_ROWS_A_THREAD = 700, 10_000  # for the curved test, and for the linear one
 _DERIVED = "encoded", "recording", "factors", "_counts"
 
 
@@ -107,12 +108,13 @@ class Job:
     def threads(self, workers: int | None) -> int:
         """Return the option, or else as many as pay.
 
-        The default test's steps hold Python's lock unless their tables are long or wide, and
-        threads that wait for it are slower than one.
+        The default test holds Python's lock between its native steps, which are the longer the more
+        rows and variables there are. Threads that only wait for that lock are slower than none.
         """
         rows, count = self.timeline.given, len(self.variables)
-        if self.by_default_test:
-            return count_workers(workers, rows * (1 + count // 250) * 2 // 3)
+        if self.by_default_test and workers is None:
+            most = 1 + rows * (1 + count // 100) // _ROWS_A_THREAD[self.linear]
+            return min(count_workers(None, rows * count // 10), most)
         return count_workers(workers, rows * count * len(self.lags.near))
 
     def derive(self, threads: int) -> None:

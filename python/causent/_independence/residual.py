@@ -26,7 +26,7 @@ from .hints import SearchScorer
 from .lag_prior import LagPrior
 from .scoring import Conditions, Scorer
 
-_KEPT = 4 * BATCH  # numbers in the fits that are kept for another use
+_KEPT = 8 * BATCH  # numbers in the fits that are kept for another use
 _ANY_ORDER = 5  # conditions, which all have products with each other, so that one fit serves
 
 Fits = dict[tuple[tuple[LaggedColumn, ...], ...], Fit]  # by their terms, for one set of rows
@@ -49,6 +49,7 @@ class ResidualTest(Test):
         self._recording, self._rows, self._linear = recording, rows, linear
         self._prior, self._workers, self.slack = prior, workers, SLACK
         self._fits: Fits = {} if fits is None else fits
+        self._whole: Fit | None = None  # with all parents, which each of their links needs
         self._condensed, self._apart = False, functools.cache(Series.apart_from)
 
     def at(self, rows: Array, condensed: bool) -> Self:
@@ -93,16 +94,20 @@ class ResidualTest(Test):
             held = listed(complete(terms, timeline.reaching(self._rows, deepest)))
             if len(held) < self._least_rows(len(curved), len(straight)):
                 return None
-            while (
-                sum(one.projection.size * len(one.rows) for one in self._fits.values()) > _KEPT
-                and len(self._fits) > 1
-            ):
-                del self._fits[next(iter(self._fits))]
+            self._make_room()
             fit = Fit(self._recording, *key, held, self._linear, self._condensed)
         self._fits[key] = fit  # the one used last goes last
         if rows is not None and len(rows) < len(fit.rows):
             return Fit(self._recording, *key, rows, self._linear, self._condensed)
         return fit
+
+    def _make_room(self) -> None:
+        """Drop the fits that were used longest ago, until the others are few enough."""
+        kept = 0
+        for key, fit in reversed(list(self._fits.items())):
+            kept += fit.size
+            if kept > _KEPT and fit is not self._whole:
+                del self._fits[key]
 
     def _conditions(
         self, target: Variables, given: Variables, tested: Variables
@@ -159,7 +164,7 @@ class NetworkTest(ResidualTest):
 
     def link(self, target: Variables, source: LaggedVariable, others: Variables) -> LinkFit | None:
         """Return the fits without and with a source, unless too few rows hold them."""
-        with_link = self.fit(target, [*others, source])
+        with_link = self._whole = self.fit(target, [*others, source])
         if with_link is None:
             return None
         terms = columns_of([source])

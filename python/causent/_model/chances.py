@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from .._core import Noise
 from .._support.arrays import Array, unit
-from .fit import Fit, at
+from .fit import Fit, Weights, at
 from .scale import shares
 from .series import Series
 
@@ -13,7 +12,7 @@ _STEPS = 30  # of Newton's iteration, at most; it goes on and on where the targe
 _RIDGE = 1e-3
 
 
-def entropies(fits: list[Fit], noises: list[Noise], series: Series, lag: int) -> list[Array]:
+def entropies(fits: list[Fit], noises: list[Weights], series: Series, lag: int) -> list[Array]:
     """Return each row's part in the entropy under each fit, by the model that suits the last.
 
     Free chances for every value spend many numbers, so counts do better with two for each row.
@@ -44,16 +43,18 @@ def _free(fit: Fit, flags: Array) -> tuple[Array, float]:
     return nats(flags - residuals) + numbers / 2 / count, float(held_out)
 
 
-def _tilted(fit: Fit, noise: Noise, flags: Array, series: Series, lag: int) -> tuple[Array, int]:
+def _tilted(fit: Fit, noise: Weights, flags: Array, series: Series, lag: int) -> tuple[Array, int]:
     """By one law, tilted toward each row's fitted mean and spread (Rathouz and Gao 2009).
 
     The family holds Poisson's and the binomial law. The count of its numbers follows.
     """
     count, values = flags.shape[1], at(series.values, fit.rows, lag)
-    row_weights = noise.weights if noise.numbers else np.ones(count)
-    mean = (noise.projection.fitted(values * row_weights) / row_weights).round(5)
+    if noise.values is None:
+        mean, spread = fit.projection.fitted(values).round(5), []
+    else:
+        weighted = fit.projection.weighted(noise.values).fitted(values * noise.values)
+        mean, spread = (weighted / noise.values).round(5), [np.log(noise.values)]
     waves = np.cos(np.pi * np.arange(1, 3)[:, None] * shares(mean))
-    spread = [np.log(row_weights)] if noise.numbers else []
     told = np.nan_to_num(unit(np.array([mean, *spread, *waves]).T).T)
     levels = flags @ np.array([at(series.unscaled, fit.rows, lag), values**2]).T
     powers = levels.T / flags.sum(axis=1)

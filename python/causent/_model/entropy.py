@@ -5,10 +5,9 @@ Each entropy here is a value for each row, whose mean it is.
 
 import numpy as np
 
-from .._core import Noise
 from .._support.arrays import Array
 from .chances import MOST_VALUES, entropies
-from .fit import Fit
+from .fit import Fit, Weights
 from .tuning import ORDER_COST, ROWS_A_COLUMN
 
 
@@ -19,32 +18,29 @@ def information(without: Fit, with_link: Fit, own: bool) -> Array:
     """
     rows, fits = with_link.rows, [without, with_link]
     local, smooth = np.zeros(len(rows)), list[int]()
-    noises = [fit.derived(_noise, not own, ORDER_COST) for fit in fits]
+    weights = [fit.derived(Weights, not own, ORDER_COST) for fit in fits]
     # Weights that only just pay in one fit would pass for the link, or hide it.
-    if bool(noises[0].numbers) != bool(noises[1].numbers):
-        noises = [fit.derived(_noise, not own, 0) for fit in fits]
+    if bool(weights[0].numbers) != bool(weights[1].numbers):
+        weights = [fit.derived(Weights, not own, 0) for fit in fits]
     for place, (series, lag) in enumerate(with_link.target):
         if series.discrete or series.levels < min(MOST_VALUES, len(series.rows) / ROWS_A_COLUMN):
-            local += np.subtract(*entropies(fits, noises, series, lag))
+            local += np.subtract(*entropies(fits, weights, series, lag))
         else:
             smooth.append(place)
     if smooth:
         before, after = (  # the fit with the link is the same for all of a target's
-            fit.derived(_of_noise, noise, *smooth) for fit, noise in zip(fits, noises, strict=True)
+            fit.derived(_of_noise, one, *smooth) for fit, one in zip(fits, weights, strict=True)
         )
         local += before[0] - after[0]
         # Estimates of shape are rough, so they count only where the noise is not normal.
-        if noises[1].numbers or min(before[1].sum(), after[1].sum()) < -after[2] * len(rows):
+        if weights[1].numbers or min(before[1].sum(), after[1].sum()) < -after[2] * len(rows):
             local += before[1] - after[1]
     return local
 
 
-def _noise(fit: Fit, recent: bool, cost: float) -> Noise:
-    return Noise(fit.native, recent, cost)
-
-
-def _of_noise(fit: Fit, noise: Noise, *smooth: int) -> tuple[Array, Array, float]:
+def _of_noise(fit: Fit, weights: Weights, *smooth: int) -> tuple[Array, Array, float]:
     """Return the nats of normal noise of this spread; the shape's part; and the error of that."""
     series, firsts = [fit.target[place][0] for place in smooth], fit.native.firsts
     untied = [one.levels >= len(one.rows) / 2 for one in series]
-    return noise.entropy([firsts[place] for place in smooth], untied)
+    normal, shape, error = fit.native.entropy(weights.values, [firsts[i] for i in smooth], untied)
+    return normal + weights.numbers / 2 / len(normal), shape, error

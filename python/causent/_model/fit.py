@@ -1,7 +1,6 @@
 """A target given its conditions: its time terms, its own past, and curves in its parents."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -68,11 +67,8 @@ class Fit:
             given[len(curved) :],
             linear,
         )
-        self.freedom = self.native.freedom
-
-    @cached_property
-    def projection(self) -> _core.Projection:
-        return self.native.projection
+        self.freedom, self.projection = self.native.freedom, self.native.projection
+        self.size = self.projection.size * len(rows)  # the numbers in its axes
 
     def derived[T](self, make: Callable[..., T], *options: Hashable) -> T:
         """Return make(fit, *options), which is made only once."""
@@ -99,6 +95,16 @@ class Fit:
                 levels.append(Levels(codes))
         several = states is not None and (len(symbols) > 1 or states.max() > 1)
         return [*levels, Levels(states)] if several and states is not None else levels
+
+
+class Weights:
+    """The inverse of each row's expected spread, unless that is even; and the `numbers` it took.
+
+    With `recent`, earlier residuals help to predict the spread. Each number costs `cost` nats.
+    """
+
+    def __init__(self, fit: Fit, recent: bool, cost: float) -> None:
+        self.values, self.numbers = fit.native.row_weights(recent, cost)
 
 
 def responses_of(fit: Fit, own: bool) -> _core.Responses:

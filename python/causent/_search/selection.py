@@ -144,42 +144,44 @@ class Selection:
         return ()
 
     def _forward(self) -> None:
-        test, problem, parents = self._test, self._problem, self.parents
-        alpha, among = math.exp(self._log_alpha), self._count
-        loose = alpha * min(test.slack, max(among, 1))
-        together = problem.together
+        loose = math.exp(self._log_alpha) * min(self._test.slack, max(self._count, 1))
+        together = self._problem.together
         others = [v for v in together if v.name != self._own]
-        first, faint = test.condition(self._target, parents).jointly(others, loose)
-        parents += first
-        self._admit(parents)
-        while True:
-            fitted, found = test.condition(self._target, parents), list[LaggedVariable]()
-            likely = self._likely(fitted)
-            left = {
-                c: p
-                for one, p in likely.items()
-                if (c := tuple(v for v in one if v not in parents))
-            }
-            self.evidence = {}
-            for some in filter(None, fitted.shortlists(left)) if left else ():
-                self.evidence |= zip(some, fitted.score(some), strict=True)
-                best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
-                if test.adjusted(best, among * best.share) <= math.log(loose):
-                    found = list(best.lags)
-                    break
-            if not found and (faint := [v for v in faint if v not in parents]):
-                again, faint = fitted.jointly(faint, loose * len(faint) / len(others))
-                self._admit(found := list(again))
-            found = found or list(self._further(fitted, loose))
-            paired = list(dict.fromkeys([*together, *parents]))
-            if not found and (pair := fitted.pair(paired, PAIRS_SHARE * alpha)):
-                self._admit(pair)
-                self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
-                found = [variable for variable in dict.fromkeys(pair) if variable not in parents]
-            if not found:
-                self._scored_with, self._worth = set(parents), likely
-                return
-            parents += found
+        first, faint = self._test.condition(self._target, self.parents).jointly(others, loose)
+        self.parents += first
+        self._admit(self.parents)
+
+        def step(fitted: Conditioned) -> Variables:
+            nonlocal faint
+            found = self._best(fitted, loose)
+            if not found and (faint := [v for v in faint if v not in self.parents]):
+                found, faint = fitted.jointly(faint, loose * len(faint) / len(others))
+                self._admit(found)
+            return found or self._further(fitted, loose) or self._pair(fitted, together)
+
+        while found := step(self._test.condition(self._target, self.parents)):
+            self.parents += found
+        self._scored_with = set(self.parents)
+
+    def _best(self, fitted: Conditioned, level: float) -> Variables:
+        """Return the lags of the best candidate, if that passes."""
+        self._worth, self.evidence = (likely := self._likely(fitted)), {}
+        held = set(self.parents)
+        left = {c: p for one, p in likely.items() if (c := tuple(v for v in one if v not in held))}
+        for some in filter(None, fitted.shortlists(left)) if left else ():
+            self.evidence |= zip(some, fitted.score(some), strict=True)
+            best = max(self.evidence.values(), key=lambda evidence: evidence.strength)
+            if self._test.adjusted(best, self._count * best.share) <= math.log(level):
+                return best.lags
+        return ()
+
+    def _pair(self, fitted: Conditioned, together: Variables) -> Variables:
+        """Return the new ones of two that matter only together, if there are such."""
+        paired = list(dict.fromkeys([*together, *self.parents]))
+        if pair := fitted.pair(paired, PAIRS_SHARE * math.exp(self._log_alpha)):
+            self._admit(pair)
+            self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
+        return [variable for variable in dict.fromkeys(pair) if variable not in self.parents]
 
     def _decide_candidates(self) -> dict[Candidate, Evidence]:
         """Drop, swap and recall until each parent passes given the others, and no other does."""
