@@ -77,7 +77,7 @@ py::list waves(const Times& times, double frequency, std::uint8_t count,
 py::tuple profile(const Series& values, const Times& times, std::size_t period) {
   require(0 < period && period <= values.size(), "the period is out of range");
   Profile found(values, of_length(below(times, INT64_MAX), values.size()), period);
-  return py::make_tuple(to_numpy(std::move(found.sums)), to_numpy(std::move(found.counts)));
+  return py::make_tuple(to_numpy(std::move(found.means)), found.explained);
 }
 
 }  // namespace

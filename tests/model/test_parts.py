@@ -61,8 +61,9 @@ def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
     turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
     waves = np.array(_core.waves(times, 0.0371, 8, None))
     assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=8 * SINGLE)
-    expected = np.bincount(times % 24, values), np.bincount(times % 24)
-    assert_allclose(_core.profile(values, times, 24), expected, atol=SINGLE)
+    means, explained = _core.profile(values, times, 24)
+    assert_allclose(means, np.bincount(times % 24, values) / np.bincount(times % 24), atol=SINGLE)
+    assert explained == pytest.approx(np.sum(means[times % 24] ** 2))
 
 
 def test_a_long_trial_is_not_its_own_response():

@@ -29,14 +29,18 @@ Sheet harmonics(const Times& times, double frequency, std::size_t count) {
   return slice(waves, 2);
 }
 
-Profile::Profile(const Series& values, const Times& times, std::size_t period)
-    : sums(period), counts(period) {
+Profile::Profile(const Series& values, const Times& times, std::size_t period) : means(period) {
+  std::vector<std::uint32_t> counts(period);
   std::size_t start = 0;  // of the present period
   for (std::size_t t = 0; t < values.size(); ++t) {
     const std::size_t time = times[t];
     if (time - start >= period) start = time - start == period ? time : time - time % period;
-    sums[time - start] += values[t];
+    means[time - start] += values[t];
     ++counts[time - start];
+  }
+  for (std::size_t phase = 0; phase < period; ++phase) {
+    means[phase] /= std::max(counts[phase], 1U);
+    explained += squared(means[phase]) * counts[phase];
   }
 }
 

@@ -10,6 +10,16 @@ Line line_of(const Series& series) {
   return Line({keys.data(), keys.size()});
 }
 
+Rows::Rows(Times rows, const Times& reach) : times(std::move(rows)), length(reach.size()) {
+  const std::int64_t count = size();
+  for (std::int64_t first = 0, end; first < count; first = end) {
+    for (end = first + 1; end < count && times[end] == times[end - 1] + 1;) ++end;
+    runs.push_back({first, times[first], end - first});
+  }
+  depth = at(reach, 0);
+  shallowest = *std::min_element(depth.begin(), depth.end());
+}
+
 const std::vector<std::int32_t>& Source::ascending() const {
   std::call_once(sorted_, [&] { ascending_ = line_of(values).rows; });
   return ascending_;

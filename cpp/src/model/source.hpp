@@ -56,24 +56,30 @@ using Terms = std::vector<Term>;
 class Rows {
  public:
   /// `reach` says for all of the timeline how far back a lag may go.
-  Rows(Times rows, const Times& reach) : times(std::move(rows)), length(reach.size()) {
-    depth = at(reach, 0);
-    shallowest = *std::min_element(depth.begin(), depth.end());
-  }
+  Rows(Times rows, const Times& reach);
 
   std::size_t size() const { return times.size(); }
 
-  /// Returns a series `lag` before these rows: a view, if they are unbroken.
+  /// Returns a series `lag` before these rows: a view, if they are unbroken. Past its ends it keeps
+  /// their values.
   template <class T>
   Shared<T> at(const Shared<T>& series, std::int64_t lag) const {
-    const std::int64_t first = times[0] - lag, last = times[size() - 1] - lag, end = length;
-    if (last - first + 1 == std::int64_t(size()) && first >= 0 && last < end)
-      return series.part(first, size());
-    const Shared<T> out(size());
-    const auto earlier = [=, all = series.begin()](std::int64_t time) {
-      return all[std::clamp<std::int64_t>(time - lag, 0, end - 1)];
+    const std::int64_t end = length;
+    const auto inside = [&](const Run& run) {
+      return run.time >= lag && run.time - lag + run.size <= end;
     };
-    std::transform(times.begin(), times.end(), out.room(), earlier);
+    if (runs.size() == 1 && inside(runs[0])) return series.part(runs[0].time - lag, size());
+    const Shared<T> out(size());
+    for (const Run& run : runs) {
+      T* const to = out.room() + run.place;
+      const std::int64_t first = run.time - lag;
+      // Those of its rows that lie before the series, and those before its end.
+      const std::int64_t early = std::clamp<std::int64_t>(-first, 0, run.size);
+      const std::int64_t held = std::clamp(end - first, early, run.size);
+      std::fill(to, to + early, series[0]);
+      if (held > early) std::copy_n(series.begin() + (first + early), held - early, to + early);
+      std::fill(to + held, to + run.size, series[length - 1]);
+    }
     return out;
   }
 
@@ -84,6 +90,12 @@ class Rows {
     return out;
   }
 
+  /// Rows side by side, from a place among them and a time on.
+  struct Run {
+    std::int64_t place, time, size;
+  };
+
+  std::vector<Run> runs;
   Times times, depth;
   std::int64_t shallowest;
   std::size_t length;  ///< of the timeline

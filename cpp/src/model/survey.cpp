@@ -295,10 +295,16 @@ std::vector<double> joint_scores(const Responses& responses, const Terms& terms)
   Sheet lines;
   for (const Term& term : terms) lines.push_back(fit.rows.at(term->features[0], term.lag));
   lines = responses.left(std::move(lines));
-  const Grid gram = products(lines, lines), sums = products({responses.values[0]}, lines);
   const double ridge = tuning.predicted * fit.rows.size();
-  for (std::size_t i = 0; i < count; ++i) gram[i][i] += ridge;
-  const Whitening whitening(gram, 0, true);
+  const auto whitened = [&](Precision precision, double least) {
+    const Grid gram = products(lines, lines, precision);
+    for (std::size_t i = 0; i < count; ++i) gram[i][i] += ridge;
+    return Whitening(gram, least, true);
+  };
+  // Single precision serves, unless the others leave little of some line.
+  Whitening whitening = whitened(kSingle, 1e-2 * fit.rows.size());
+  if (whitening.kept.size() < count) whitening = whitened(kDouble, 0);
+  const Grid sums = products({responses.values[0]}, lines);
   std::vector<double> scores(count);
   if (whitening.kept.size() < count) return scores;
   whitening.solve(sums.data, count, scores.data());

@@ -49,7 +49,8 @@ class LagPrior:
     def table(self, sources: Variables, lags: Sequence[int]) -> Array:
         """Return the weights as `[source, lag]`."""
         own = np.array([source.name == self._own for source in sources], np.intp)
-        return np.asarray(np.array(self._weights)[:, [self._places[lag] for lag in lags]][own])
+        rows = [[weights[self._places[lag]] for lag in lags] for weights in self._weights]
+        return np.asarray(np.array(rows)[own])
 
 
 def count_links(series: Sequence[Series], lags: Sequence[int]) -> Array:

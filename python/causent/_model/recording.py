@@ -28,9 +28,8 @@ class Recording:
         self._samplings: dict[bytes, Sampling] = {}
 
     def __getitem__(self, column: Column) -> Series:
-        if column not in self._series:
-            self._series.setdefault(column, Series(column, self.timeline, self))
-        return self._series[column]
+        known = self._series.get(column)
+        return known or self._series.setdefault(column, Series(column, self.timeline, self))
 
     def __contains__(self, column: Column) -> bool:
         """Whether a column was recorded, and is no estimate of a hidden driver."""

@@ -46,8 +46,8 @@ def _of_harmonics(values: Array, time: Array, frequency: float, naming: float) -
 
 def _of_profiles(values: Array, time: Array, period: int, line: int) -> Iterator[Family]:
     """A level for each phase. A smooth profile is cheaper, and gives the same terms."""
-    (sums, counts), phase = _core.profile(values, time, period), time % period
-    spectrum, naming = np.fft.rfft(sums / np.maximum(counts, 1)), math.log(period) + MARGIN
+    (profile, _), phase = _core.profile(values, time, period), time % period
+    spectrum, naming = np.fft.rfft(profile), math.log(period) + MARGIN
     for count in {min(harmonics, period // 2) for harmonics in (line, 3 * line, 9 * line, period)}:
         fit = np.fft.irfft(spectrum[: count + 1], period)[phase]
         numbers = min(2 * count, period - 1)
@@ -58,8 +58,7 @@ def _whole_periods(values: Array, time: Array, frequency: float, span: int) -> s
     """Return the shortest whole period that has this line, and the one that explains most."""
 
     def explained(period: int) -> float:
-        sums, counts = _core.profile(values, time, period)
-        return float(sums @ (sums / np.maximum(counts, 1)) - 2 * period * noise)
+        return _core.profile(values, time, period)[1] - 2 * period * noise
 
     noise, found = float(values @ values) / len(values), []
     slack, longest = 1 / 3 / span, len(values) // ROWS_A_LEVEL  # a third of a cycle out of step

@@ -214,10 +214,10 @@ class Series:
 
     def native(self, linear: bool, fading: bool = False) -> _core.Source:
         """Return its tables for the core. With `fading`, its state is its level."""
-        if (linear, fading) not in self._natives:
+        if (source := self._natives.get((linear, fading))) is None:
             features, labels = self.features_for(linear), self.column.labels
             curved = labels or not linear
-            self._natives[linear, fading] = _core.Source(
+            source = self._natives[linear, fading] = _core.Source(
                 self.values,
                 self.anomaly,
                 self.innovations,
@@ -230,7 +230,7 @@ class Series:
                 self.discrete,
                 fading or bool(self.time_terms),
             )
-        return self._natives[linear, fading]
+        return source
 
     @cached_property
     def wanders(self) -> bool:

@@ -42,7 +42,7 @@ def means(values: Array, groups: Array) -> Array:
 
 def with_spares(count: int) -> int:
     """Return a third more: beside several terms that show, there are some that do not."""
-    return count + math.ceil((count - 1) / 3)
+    return count + (count + 1) // 3
 
 
 def growing(most: int) -> Iterator[int]:

@@ -59,8 +59,10 @@ def echo(source: Array, target: Array, order: int, trial: Array) -> Array:
     memory[0] += min(lost, max(1 - memory.sum(), 0))
     drive = _slopes(design[order:], values - memory @ design[:order])
     bands = np.r_[1, -memory][:, None] * (depth[(rows + lags) % count] >= lags)
-    return np.asarray(scipy.linalg.solve_banded((order, 0), bands, drive @ table[order:] * kept))
+    return np.asarray(scipy.linalg.lapack.dtbtrs(bands, drive @ table[order:] * kept, uplo="L")[0])
 
 
 def _slopes(design: Array, values: Array) -> Array:
-    return np.asarray(np.linalg.lstsq(design @ design.T, design @ values, ROUNDING)[0])
+    gram = design @ design.T
+    ridge = ROUNDING * design.shape[1] * np.eye(len(gram))
+    return np.asarray(np.linalg.solve(gram + ridge, design @ values))
