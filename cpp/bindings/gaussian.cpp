@@ -1,4 +1,4 @@
-#include "gaussian.hpp"
+#include "model/gaussian.hpp"
 
 #include "common.hpp"
 

@@ -21,6 +21,29 @@ Projection projection_of(std::size_t rows,
   return Projection(rows, std::move(sets));
 }
 
+/// Each series is centred and scaled first, so that single precision holds it in any units.
+py::array left(Held<Projection> self, Numbers series) {
+  const Table<const double> all = table(series);
+  require(all.cols == held(self).rows(), "the series differ in length");
+  py::array_t<double> result({all.rows, all.cols});
+  const Table<double> out{result.mutable_data(), all.rows, all.cols};
+  unlocked(2 * (self->size() + 4) * all.rows * all.cols, [&] {
+    Sheet units;
+    std::vector<double> sizes;
+    for (std::size_t i = 0; i < all.rows; ++i) {
+      const Shared<double> one(all[i], all.cols);
+      const double middle = sum(same, one) / all.cols;
+      const double size = sum([=](double x) { return std::abs(x - middle); }, one) / all.cols;
+      sizes.push_back(size > 0 ? size : 1);
+      units.push_back(map([=, by = sizes[i]](double x) { return (x - middle) / by; }, one));
+    }
+    units = self->left(std::move(units), kDouble);
+    for (std::size_t i = 0; i < all.rows; ++i)
+      fill(out[i], all.cols, [by = sizes[i]](double x) { return x * by; }, units[i].begin());
+  });
+  return result;
+}
+
 }  // namespace
 
 void bind_projection(py::module_& module) {
@@ -40,13 +63,7 @@ void bind_projection(py::module_& module) {
              unlocked(work, [&] { other.extend(of_length(table, other.rows())); });
              return other;
            })
-      .def("left",
-           [](Self self, const Sheet& table) {
-             const std::size_t rows = held(self).rows(),
-                               work = 2 * (self->size() + 4) * table.size() * rows;
-             return to_numpy(
-                 unlocked(work, [&] { return self->left(of_length(table, rows), kDouble); }), rows);
-           })
+      .def("left", left)
       .def("fitted",
            [](Self self, const Series& values) {
              return held(self).fitted(of_length(values, held(self).rows()));

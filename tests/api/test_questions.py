@@ -157,6 +157,18 @@ def test_a_response_is_the_curve_with_its_spread():
     assert table.spread.tolist() == pytest.approx(np.exp(0.4 * table.x).tolist(), rel=0.2)
 
 
+@pytest.mark.parametrize(("offset", "scale"), [(1e9, 1), (0, 1e40), (0, 1e-50)])
+def test_a_response_is_the_same_in_any_units(offset, scale):
+    x, e = np.random.default_rng(0).normal(size=(2, 500))
+    y = lag(x) + e
+    network = ce.discover(np.c_[x, y], max_lag=1)
+    usual, other = (
+        ce.response(network, np.c_[x, one], 0, 1).to_pandas() for one in (y, y * scale + offset)
+    )
+    assert np.allclose((other.high - offset) / scale, usual.high, atol=1e-4)
+    assert np.allclose(other.spread / scale, usual.spread, atol=1e-4)
+
+
 def test_a_response_to_labels_is_by_their_own_names():
     frame = pd.DataFrame({"x": np.where(X > 0, "up", "down"), "y": lag(2.0 * (X > 0)) + E})
     network = ce.discover(frame, lags=1)

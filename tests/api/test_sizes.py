@@ -138,3 +138,11 @@ def test_an_estimates_interval_follows_its_options():
         estimate.interval(95)
     with pytest.raises(ValueError, match="give more rows"):
         ce.mutual_information(X[:7], W[:7]).interval()
+
+
+def test_a_glitch_outside_a_links_rows_leaves_its_effect():
+    x, e = np.random.default_rng(0).normal(size=(2, 500))
+    data = np.c_[x, 0.8 * np.roll(x, 1) + e / 2]
+    data[-1, 0] = 1e10
+    (link,) = ce.discover(data, max_lag=1).parents(1)
+    assert link.effect == pytest.approx(0.8, abs=0.07)

@@ -301,7 +301,7 @@ std::vector<double> joint_scores(const Responses& responses, const Terms& terms)
     for (std::size_t i = 0; i < count; ++i) gram[i][i] += ridge;
     return Whitening(gram, least, true);
   };
-  // Single precision serves, unless the others leave little of some line.
+  // Single precision serves, unless the earlier ones leave little of some line.
   Whitening whitening = whitened(kSingle, 1e-2 * fit.rows.size());
   if (whitening.kept.size() < count) whitening = whitened(kDouble, 0);
   const Grid sums = products({responses.values[0]}, lines);

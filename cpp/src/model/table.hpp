@@ -13,9 +13,6 @@ struct Table {
 
   T* operator[](std::size_t row) const { return data + static_cast<std::ptrdiff_t>(row) * step; }
   operator Table<const T>() const { return {data, rows, cols, step}; }
-  Table part(std::size_t first, std::size_t count) const {
-    return {(*this)[first], count, cols, step};
-  }
   Starts<const T> starts() const {
     Starts<const T> all(rows);
     for (std::size_t i = 0; i < rows; ++i) all[i] = (*this)[i];

@@ -38,11 +38,10 @@ def _departures(
     if kind == "spread":
         responses = [np.vstack([g.y, _sizes(g, z)]) for g, z in zip(groups, left, strict=True)]
     # Each group weighs by its noise, lest a noisy one's chance bends pass for the link.
-    weights = [
-        1 / (g.projection.left(y).var() + PREDICTED) for g, y in zip(groups, responses, strict=True)
-    ]
+    noises = [g.projection.left(y) for g, y in zip(groups, responses, strict=True)]
+    weights = [1 / (noise.var() + PREDICTED) for noise in noises]
     gram = sum(w * z @ z.T for w, z in zip(weights, left, strict=True))
-    sums = sum(w * z @ y.T for w, z, y in zip(weights, left, responses, strict=True))
+    sums = sum(w * z @ y.T for w, z, y in zip(weights, left, noises, strict=True))
     for i, slopes in enumerate(np.linalg.lstsq(gram, sums, ROUNDING)[0].T):
         shapes = [slopes @ basis for basis in bases]
         for lines in shapes, [basis[0] for basis in bases]:

@@ -117,10 +117,7 @@ class Scorer(Conditioned):
         """Whether a unit root biases its sums: beside another, or where it shares the shocks."""
         if self._own or not series.wanders:
             return False
-        if self._responses.wander:
-            return True
-        shocks, residual = series.innovations[self.fit.rows], self._responses.values[0]
-        return bool((shocks @ residual) ** 2 > SHARED_SHOCKS**2 * (shocks @ shocks) * len(residual))
+        return self._responses.wander or self.fit.derived(_shares_shocks, series)
 
     def best_product(self, variables: Variables) -> tuple[float, Variables]:
         """Return the two whose product tells most, and a weighted Bonferroni bound on its log p."""
@@ -130,9 +127,15 @@ class Scorer(Conditioned):
         owners = [(v, LaggedColumn(column, v.lag)) for v in variables for column in v.columns]
         owners = sorted(owners, key=lambda one: (one[1] not in given, one[0].lag))[:_MOST_PAIRED]
         terms, weights = [term for _, term in owners], self._prior.of([v for v, _ in owners])
+        require_memory("the candidates' shapes", len(self.fit.rows), len(terms), 3, itemsize=4)
         held = len(given.intersection(terms))
         # The test of each source has the products with the conditions that are left out among many.
         log_p, *ends = self._native.best_product(
             self.fit.terms(terms), weights, held, len(terms) > PAIRED + held
         )
         return log_p, [owners[i][0] for i in ends] if log_p else ()
+
+
+def _shares_shocks(fit: Fit, series: Series) -> bool:
+    shocks, residual = series.innovations[fit.rows], fit.derived(responses_of, False).values[0]
+    return bool((shocks @ residual) ** 2 > SHARED_SHOCKS**2 * (shocks @ shocks) * len(residual))

@@ -217,9 +217,10 @@ class Series:
         if (source := self._natives.get((linear, fading))) is None:
             features, labels = self.features_for(linear), self.column.labels
             curved = labels or not linear
+            values: Array = self.values.astype(np.float32)
             source = self._natives[linear, fading] = _core.Source(
-                self.values,
-                self.anomaly,
+                values,
+                self.anomaly if self.time_terms else values,
                 self.innovations,
                 self.curves if curved else [],
                 self.fading_features[: len(features)] if fading else features,

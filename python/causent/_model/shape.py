@@ -36,8 +36,9 @@ def shape_of(link: LinkFit) -> list[Point]:
     # Each point's mean is a weighted sum of the rows. Some are out of reach of any.
     weights = points.T @ inverse @ design
     reached = np.isclose(weights @ design.T, points.T, atol=1e-3).all(axis=1)
-    slopes = inverse @ (design @ y)
-    residual = link.projection.left(y[None])[0] - slopes @ design
+    (residual,) = link.projection.left([y])
+    slopes = inverse @ (design @ residual)
+    residual -= slopes @ design
     residual *= np.sqrt(len(y) / max(len(y) - link.projection.size - len(basis), 1))
     # What neither the source nor time explains gives the error of the level.
     rest = y - slopes @ basis - target.deviation * target.unscaled_time[rows]
