@@ -72,7 +72,7 @@ def _network(count: int, rows: int) -> tuple[float, float, float]:
 
 def networks() -> None:
     header("Variables x rows", "Time on two threads", "Peak memory", "F1")
-    for count, rows in (10, 1000), (100, 1000), (1000, 1000), (10, 100_000):
+    for count, rows in (10, 1000), (100, 1000), (1000, 1000), (10, 100_000), (10, 1_000_000):
         seconds, peak, f1 = _alone(_network, count, rows)
         row(f"{count:,} x {rows:,}", duration(seconds), f"{peak / 1000:.1f} GB", f"{f1:.3f}")
 
