@@ -14,9 +14,8 @@ Projection projection_of(std::size_t rows,
   require_rows(rows);
   std::vector<Grouping> sets;
   for (const auto& [groups, weights] : levels) {
-    const auto numbered = [](std::uint64_t group) { return group < kMostLevels; };
-    require(std::all_of(groups.begin(), groups.end(), numbered), "a group is out of range");
-    sets.push_back({of_length(groups, rows), weights ? of_length(*weights, rows) : Series()});
+    sets.push_back({of_length(below(groups, kMostLevels), rows),
+                    weights ? of_length(*weights, rows) : Series()});
   }
   return Projection(rows, std::move(sets));
 }

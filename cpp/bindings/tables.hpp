@@ -82,6 +82,12 @@ inline const Sheet& of_length(const Sheet& sheet, std::size_t length) {
   return sheet;
 }
 
+inline const Times& below(const Times& times, std::uint64_t end) {
+  const auto fits = [=](std::uint64_t time) { return time < end; };
+  require(std::all_of(times.begin(), times.end(), fits), "a time or a group is out of range");
+  return times;
+}
+
 /// Returns call(), run without the GIL unless `work` numbers take less time than to get it back.
 template <class Call>
 auto unlocked(std::size_t work, Call call) {

@@ -14,12 +14,6 @@ std::vector<T> listed(const Dense<T>& array) {
   return std::vector<T>(array.data(), array.data() + array.size());
 }
 
-const Times& below(const Times& times, std::uint64_t end) {
-  const auto fits = [=](std::uint64_t time) { return time < end; };
-  require(std::all_of(times.begin(), times.end(), fits), "a time is out of range");
-  return times;
-}
-
 py::array lag_table(Held<Lagged> self, const Series& values) {
   const Grid out(held(self).size(), held(self).rows());
   self->table(of_length(values, self->length()).begin(), out);

@@ -121,11 +121,8 @@ void Fit::add_surfaces(std::ptrdiff_t budget) {
     if (!best || !(best->evidence() > 2 * tuning.margin)) return;
     const std::size_t earlier = factors[best->first].owner, later = factors[best->second].owner;
     const std::size_t side = std::min<std::size_t>(kSurface, std::sqrt(budget));
-    const Sheet others = rows.at(terms[later]->curves, terms[later].lag, side);
-    Sheet surface;
-    for (const Series& one : rows.at(terms[earlier]->curves, terms[earlier].lag, side)) {
-      for (const Series& other : others) surface.push_back(map(product, one, other));
-    }
+    Sheet surface = all_products(rows.at(terms[earlier]->curves, terms[earlier].lag, side),
+                                 rows.at(terms[later]->curves, terms[later].lag, side));
     budget -= surface.size();
     add(std::move(surface));
     taken.insert({earlier, later});

@@ -14,11 +14,8 @@ std::vector<Sheet> curve_groups(const Rows& rows, const Terms& source, const Ter
     append(groups[1], rows.at(slice(term->features, 2, curves), term.lag));
   }
   const auto multiply = [&](const Term& one, const Term& other) {
-    const Sheet shapes = rows.at(other->shapes, other.lag);
-    Sheet table;
-    for (const Series& first : rows.at(one->shapes, one.lag)) {
-      for (const Series& second : shapes) table.push_back(map(product, first, second));
-    }
+    const Sheet table =
+        all_products(rows.at(one->shapes, one.lag), rows.at(other->shapes, other.lag));
     append(groups, {slice(table, 0, 1), slice(table, 1)});
   };
   for (std::size_t i = 0; i < source.size(); ++i) {

@@ -25,10 +25,8 @@ std::pair<Sheet, Layout> Scorer::features_of(const Term& term) const {
   const Sheet shapes =
       term->timed || factors.empty() ? slice(features, 0, 3) : fit.rows.at(term->shapes, term.lag);
   const Layout layout{features.size(), factors.size(), (shapes.size() - 1) * waves.size()};
-  for (const Series& factor : factors) features.push_back(map(product, shapes[0], factor));
-  for (const Series& shape : slice(shapes, 1)) {
-    for (const Series& wave : waves) features.push_back(map(product, shape, wave));
-  }
+  append(features, all_products({shapes[0]}, factors));
+  append(features, all_products(slice(shapes, 1), waves));
   return {without_gaps(responses->left(std::move(features)), term), layout};
 }
 

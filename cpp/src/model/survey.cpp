@@ -105,14 +105,6 @@ Sheet weighed_values(const Responses& responses) {
   return responses.noise.weighed(std::move(values));
 }
 
-Sheet all_products(const Sheet& factors, const Sheet& values) {
-  Sheet table;
-  for (const Series& factor : factors) {
-    for (const Series& value : values) table.push_back(map(product, factor, value));
-  }
-  return table;
-}
-
 /// The scores that the screen needs of every column.
 class Screen {
  public:

@@ -60,6 +60,15 @@ inline void blend(const Sheet& base, const Sheet& basis, const double* slopes, c
   kernels().tables.blend[precision]({starts(base), starts(basis), slopes, length, places});
 }
 
+/// Returns each of some series times each of the others, row by row.
+inline Sheet all_products(const Sheet& some, const Sheet& others) {
+  Sheet table;
+  for (const Series& one : some) {
+    for (const Series& other : others) table.push_back(map(product, one, other));
+  }
+  return table;
+}
+
 inline Sheet spares(const Sheet& sheet) {
   Sheet out;
   out.reserve(sheet.size());

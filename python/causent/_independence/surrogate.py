@@ -204,10 +204,8 @@ def nulls_of(
     first, values = samples[0], []
     if not first.source:
         return np.zeros((len(samples), count))
-    columns, draw = (
-        np.vstack([one.x.T for one in samples]),
-        surrogates_of(first, method, rng, workers),
-    )
+    columns = np.vstack([one.x.T for one in samples])
+    draw = surrogates_of(first, method, rng, workers)
     for size in surrogates.batch_sizes(count, columns.size):
         # One surrogate's columns after another's, each column contiguous.
         xs = columns.take(draw(size), axis=1).swapaxes(0, 1).reshape(-1, len(first.x)).T

@@ -15,14 +15,11 @@ def flags_of(codes: Array, count: int) -> Array:
 
 def curves_and_shapes(values: Array, count: int) -> tuple[Array, Array]:
     """Return `Series.curves` and `Series.shapes`."""
-    angles = np.pi * shares(values)
-    curves = np.empty((max(count, 4), len(values)))
-    cosine = curves[2] = np.cos(angles)
-    curves[1], twice = 1, 2 * cosine
-    for i in range(3, len(curves)):  # Chebyshev's recurrence
-        np.subtract(twice * curves[i - 1], curves[i - 2], out=curves[i])
-    curves[:2] = values, values * values
-    shapes = np.array([values.clip(-CLIP, CLIP), curves[3], twice * np.sqrt(1 - cosine * cosine)])
+    cosine = np.cos(np.pi * shares(values))
+    waves = np.polynomial.chebyshev.chebvander(cosine, max(count - 2, 2)).T
+    curves = np.vstack([values, values * values, waves[1:]])
+    sine = 2 * cosine * np.sqrt(1 - cosine * cosine)
+    shapes = np.array([values.clip(-CLIP, CLIP), waves[2], sine])
     return _unit_rows(curves[:count]), _unit_rows(shapes)
 
 

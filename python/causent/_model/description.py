@@ -26,9 +26,8 @@ class Description:
 
     def length(self, values: Array) -> float:
         slopes, innovations, _ = self._fit(values)
-        return len(innovations) / 2 * math.log(innovations.var() + ROUNDING) + self.cost * len(
-            slopes
-        )
+        naming = self.cost * len(slopes)
+        return len(innovations) / 2 * math.log(innovations.var() + ROUNDING) + naming
 
     def whitened(self, values: Array) -> Array:
         innovations = self._fit(values).innovations

@@ -78,12 +78,9 @@ def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], factors: Factors) -> 
     if gain(variance, blend) < chance:
         return 0.0
     reach, single = range(1, max(lag for _, lag in hidden)), residual.astype(np.float32)
-    sums, sources = (
-        np.array([at(factors.news, rows, lag) @ single for lag in reach]),
-        factors.sharing,
-    )
-    lag, place = divmod(int(np.abs(sums).argmax()), len(sources))
-    best = LaggedColumn(sources[place], reach[lag])
+    sums = np.array([at(factors.news, rows, lag) @ single for lag in reach])
+    lag, place = divmod(int(np.abs(sums).argmax()), len(factors.sharing))
+    best = LaggedColumn(factors.sharing[place], reach[lag])
     alone = left([best])
     if gain(blend, alone) > 2 * MARGIN and gain(alone, left([best, *hidden])) < chance:
         return 0.0

@@ -62,7 +62,7 @@ def affordable(timeline: Timeline, lost: float) -> int:
     """Return the longest lag that costs no more than this share of the rows."""
     rows = timeline.rows([1])
     pasts = (np.arange(timeline.length) - timeline.starts[timeline.trial])[rows]
-    return int(np.sort(pasts)[int(lost * (len(pasts) - 1))]) if len(pasts) else 1
+    return int(np.quantile(pasts, lost, method="lower") if len(rows) else 1)
 
 
 def reach(timeline: Timeline) -> int:
