@@ -7,6 +7,7 @@ namespace {
 
 using namespace detail;
 using Self = Held<Scorer>;
+using Lags = std::vector<std::uint32_t>;
 using Columns = std::vector<std::vector<std::shared_ptr<Source>>>;
 
 constexpr double kMostFreedom = 1e7;
@@ -42,46 +43,70 @@ auto best_product(Self self, const Pairs& pairs, const std::vector<double>& weig
                   [&] { return self->best_product(terms, weights, given, many); });
 }
 
-/// Returns look(survey), run without the GIL.
-template <class Look>
-auto surveyed(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
-              Numbers weights, const Dense<bool>& free, Look look) {
-  Survey survey{held(self), {}, {lags.begin(), lags.end()}, table(weights), table(free)};
+std::shared_ptr<Pool> pool_of(const Columns& sources) {
+  require(!sources.empty() && !sources[0].empty(), "expected some sources");
+  const std::size_t length = held(sources[0][0]).values.size();
+  std::vector<Sources> all;
   for (const auto& columns : sources) {
-    for (const auto& column : columns) of_length(held(column).values, self->fit.rows.length);
+    for (const auto& column : columns) of_length(held(column).values, length);
     require(!columns.empty(), "expected a source's columns");
-    survey.sources.emplace_back(columns.begin(), columns.end());
+    all.emplace_back(columns.begin(), columns.end());
   }
-  require(!lags.empty() && survey.weights.rows == sources.size() &&
-              survey.weights.cols == lags.size() && survey.free.rows == sources.size() &&
-              survey.free.cols == lags.size(),
-          "expected a weight and a flag for each source and lag");
-  return unlocked(work_of(self->fit) * sources.size(), [&] { return look(survey); });
+  return unlocked(100 * length * all.size(),
+                  [&] { return std::make_shared<Pool>(std::move(all)); });
 }
 
-py::array screen(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
-                 Numbers weights, const Dense<bool>& free, double level) {
-  return to_numpy(surveyed(self, sources, lags, weights, free,
+/// Returns a table for each of the pool's sources and lags.
+template <class T>
+Table<const T> by_lag(Self self, Held<Pool> pool, const Lags& lags, const Dense<T>& array) {
+  of_length(held(pool).sources[0][0]->values, held(self).fit.rows.length);
+  const Table<const T> all = table(array);
+  require(!lags.empty() && all.rows == pool->sources.size() && all.cols == lags.size(),
+          "expected a number for each source and lag");
+  return all;
+}
+
+/// Returns look(survey), run without the GIL.
+template <class Look>
+auto surveyed(Self self, Held<Pool> pool, const Lags& lags, Numbers weights,
+              const Dense<bool>& free, Look look) {
+  const Survey survey{held(self),
+                      held(pool),
+                      {lags.begin(), lags.end()},
+                      by_lag(self, pool, lags, weights),
+                      by_lag(self, pool, lags, free)};
+  return unlocked(work_of(self->fit) * pool->sources.size(), [&] { return look(survey); });
+}
+
+py::array screen(Self self, Held<Pool> pool, const Lags& lags, Numbers weights,
+                 const Dense<bool>& free, double level) {
+  return to_numpy(surveyed(self, pool, lags, weights, free,
                            [&](const Survey& survey) { return survey.screen(level); }));
 }
 
-auto propose(Self self, const Columns& sources, const std::vector<std::uint32_t>& lags,
-             Numbers weights, const Dense<bool>& free, bool coarse, std::size_t count) {
+auto propose(Self self, Held<Pool> pool, const Lags& lags, Numbers weights, const Dense<bool>& free,
+             bool coarse, std::size_t count) {
   std::vector<std::tuple<double, std::size_t, std::size_t, std::size_t>> found;
-  for (const Proposal& one :
-       surveyed(self, sources, lags, weights, free,
-                [&](const Survey& survey) { return survey.propose(coarse, count); }))
+  for (const Proposal& one : surveyed(self, pool, lags, weights, free, [&](const Survey& survey) {
+         return survey.propose(coarse, count);
+       }))
     found.emplace_back(one.nats, one.source, one.first, one.end);
   return found;
 }
 
-template <auto kScores>
-py::array of_terms(Held<Responses> self, const Pairs& pairs) {
+py::array quick(Held<Responses> self, const Pairs& pairs) {
   const Fit& fit = *held(self).fit;
   require(!self->values.empty(), "expected a response");
   const Terms terms = terms_of(pairs, fit.rows.length, false);
   return to_numpy(
-      unlocked(50 * fit.rows.size() * terms.size(), [&] { return kScores(*self, terms); }));
+      unlocked(50 * fit.rows.size() * terms.size(), [&] { return quick_scores(*self, terms); }));
+}
+
+py::array joint_scores(Self self, Held<Pool> pool, const Lags& lags, const Dense<bool>& free) {
+  const Table<const bool> flags = by_lag(self, pool, lags, free);
+  return to_numpy(unlocked(50 * self->fit.rows.size() * free.size(), [&] {
+    return pool->joint_scores(*self->responses, {lags.begin(), lags.end()}, flags);
+  }));
 }
 
 py::array log_chi_squares(Numbers statistics, Numbers freedoms) {
@@ -125,12 +150,13 @@ void bind_scoring(py::module_& module) {
       .def_property_readonly("floors", [](Theirs self) { return held(self).floors; })
       .def_property_readonly("wander", [](Theirs self) { return held(self).wander; })
       .def_property_readonly("means", [](Theirs self) { return held(self).means; })
-      .def("quick_scores", of_terms<quick_scores>)
-      .def("joint_scores", of_terms<joint_scores>);
+      .def("quick_scores", quick);
+  py::classh<Pool>(module, "Pool", py::is_final()).def(py::init(&pool_of));
   py::classh<Scorer>(module, "Scorer", py::is_final())
       .def(py::init(&scorer_of))
       .def("score", score)
       .def("best_product", best_product)
+      .def("joint_scores", joint_scores)
       .def("screen", screen)
       .def("propose", propose);
   module.def("log_chi_square", log_chi_squares);

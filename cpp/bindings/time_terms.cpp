@@ -23,7 +23,7 @@ py::array lag_table(Held<Lagged> self, const Series& values) {
 py::tuple autoregression(Held<Lagged> self, const Series& values, double cost) {
   const float* const series = of_length(values, held(self).length()).begin();
   const auto [filter, innovations] = unlocked(10 * self->size() * values.size(), [&] {
-    const Filter best = best_filter(self->covariances(series), self->rows(), cost);
+    const Filter best = self->best(series, cost);
     return std::pair{best, self->filter(series, best.taps.data())};
   });
   std::vector<double> slopes = slice(filter.taps, 0, filter.order);
@@ -54,24 +54,48 @@ struct Nested : NestedFits {
   std::size_t length;
 };
 
-/// The harmonics; with `growth`, each is followed by the same times that.
-py::list waves(const Times& times, double frequency, std::uint8_t count,
-               const std::optional<Series>& growth) {
-  const Sheet plain = harmonics(below(times, INT64_MAX), frequency, count);
-  if (!growth) return shared(plain);
-  Sheet all;
-  for (std::size_t i = 0; i < plain.size(); i += 2) {
-    const Series& by = of_length(*growth, times.size());
-    append(all,
-           {plain[i], plain[i + 1], map(product, plain[i], by), map(product, plain[i + 1], by)});
-  }
-  return shared(all);
+Clock clock_of(const Times& times) {
+  constexpr std::int64_t kLatest = INT32_MAX;
+  return Clock(below(times, kLatest));
 }
 
-py::tuple profile(const Series& values, const Times& times, std::size_t period) {
-  require(0 < period && period <= values.size(), "the period is out of range");
-  Profile found(values, of_length(below(times, INT64_MAX), values.size()), period);
-  return py::make_tuple(to_numpy(std::move(found.means)), found.explained);
+/// The harmonics; and the first so many of them again, each followed by the same times `growth`.
+py::tuple waves(Held<Clock> self, double frequency, std::uint8_t count, std::uint8_t growing,
+                const Series& growth) {
+  of_length(growth, held(self).rows());
+  Sheet plain, all;
+  unlocked(20 * count * growth.size(), [&] {
+    plain = self->harmonics(frequency, count);
+    for (std::size_t i = 0; i < 2U * growing; i += 2) {
+      append(all, slice(plain, i, i + 2));
+      append(all, all_products(slice(plain, i, i + 2), {growth}));
+    }
+  });
+  return py::make_tuple(shared(plain), shared(all));
+}
+
+Clock::Profile profile(Held<Clock> self, const Series& sums, std::size_t period) {
+  require(0 < period && period <= held(self).rows(), "the period is out of range");
+  return self->profile(of_length(sums, self->span()), period);
+}
+
+std::vector<double> explained(Held<Clock> self, const Series& sums,
+                              const std::vector<std::size_t>& periods) {
+  return unlocked(5 * sums.size() * periods.size(), [&] {
+    std::vector<double> all;
+    for (const std::size_t period : periods) all.push_back(profile(self, sums, period).explained);
+    return all;
+  });
+}
+
+auto peaks(const Sheet& spectra, std::size_t first) {
+  std::pair<std::vector<double>, std::vector<double>> found;
+  for (const Series& spectrum : spectra) {
+    require(0 < first && first < spectrum.size() / 2, "the first place is out of range");
+    const Peak peak = peak_of(spectrum, first);
+    found.first.push_back(peak.place), found.second.push_back(peak.height);
+  }
+  return found;
 }
 
 }  // namespace
@@ -96,7 +120,8 @@ void bind_time_terms(py::module_& module) {
       .def_property_readonly("cuts", [](Held<Segments> self) { return held(self).cuts(); })
       .def_property_readonly("choices", [](Held<Segments> self) { return held(self).choices(); })
       .def("merge", [](Held<Segments> self, std::size_t count, std::size_t with_spares) {
-        const auto [fit, starts] = held(self).merge(count, with_spares);
+        const auto [fit, starts] =
+            unlocked(10 * held(self).rows(), [&] { return self->merge(count, with_spares); });
         return py::make_tuple(shared(fit), starts);
       });
   py::classh<Nested>(module, "NestedFits", py::is_final())
@@ -112,8 +137,23 @@ void bind_time_terms(py::module_& module) {
              return shared(unlocked(20 * sizes.size() * values.size(),
                                     [&] { return self->of(values, sizes); }));
            });
-  module.def("waves", waves);
-  module.def("profile", profile);
+  py::classh<Clock>(module, "Clock", py::is_final())
+      .def(py::init(&clock_of))
+      .def("by_time",
+           [](Held<Clock> self, const Series& values) {
+             return shared(held(self).by_time(of_length(values, held(self).rows())));
+           })
+      .def("waves", waves)
+      .def("profile",
+           [](Held<Clock> self, const Series& sums, std::size_t period) {
+             return to_numpy(profile(self, sums, period).means);
+           })
+      .def("explained", explained)
+      .def("repeated", [](Held<Clock> self, const Series& means) {
+        return shared(held(self).repeated(means));
+      });
+  module.def("peaks", peaks);
+  module.def("sharpened", sharpened);
   module.def("fading_sums", [](const Sheet& table, double memory) {
     return recurse(of_length(table, table.empty() ? 0 : table[0].size()), {&memory, 1, 1});
   });

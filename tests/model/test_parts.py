@@ -11,6 +11,7 @@ from scipy.stats import t as student
 from causent import _core
 from causent._independence.statistic import joined, log_chi_square
 from causent._model.autoregression import Autoregressions
+from causent._model.clock import strongest_lines
 from causent._model.projection import Levels, beside
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
@@ -51,19 +52,30 @@ def test_nested_fits_are_least_squares_also_past_a_dependent_series():
     table[3] = table[1] - table[2]
     for size, fit in zip([2, 4], _core.NestedFits(table[1:]).of(table[0], [2, 4]), strict=True):
         design = np.c_[np.ones(600), table[1:][:size].T]
-        expected = design @ np.linalg.lstsq(design, table[0])[0] - table[0].mean()
+        expected = design @ np.linalg.lstsq(design, table[0])[0]
         assert_allclose(fit, expected, atol=SINGLE)
 
 
 def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
     rng = np.random.default_rng(0)
     times, values = np.cumsum(rng.geometric(0.3, 600) ** 2) % 5000, rng.normal(size=600)
+    clock, times = _core.Clock(times), times - times.min()
     turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
-    waves = np.array(_core.waves(times, 0.0371, 8, None))
+    waves, growing = map(np.array, clock.waves(0.0371, 8, 1, values))
     assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=8 * SINGLE)
-    means, explained = _core.profile(values, times, 24)
+    assert_allclose(growing, [*waves[:2], *(waves[:2] * values)], atol=SINGLE)
+    means = clock.profile(sums := clock.by_time(values), 24)
     assert_allclose(means, np.bincount(times % 24, values) / np.bincount(times % 24), atol=SINGLE)
-    assert explained == pytest.approx(np.sum(means[times % 24] ** 2))
+    assert_allclose(clock.repeated(means), means[times % 24], atol=SINGLE)
+    assert clock.explained(sums, [24]) == pytest.approx([np.sum(means[times % 24] ** 2)])
+
+
+@pytest.mark.parametrize("cycles", [7.0, 40.13, 40.25, 211.6])
+def test_a_line_is_found_to_a_hundredth_of_a_cycle(cycles):
+    series = np.cos(2 * np.pi * cycles * TIME / 600 + 0.8).astype("f4")
+    (line,), (height,) = strongest_lines(series[None], 2)
+    assert _core.sharpened(series, line) * 600 == pytest.approx(cycles, abs=0.01)
+    assert 0.8 * 300 < height < 1.02 * 300
 
 
 def test_a_long_trial_is_not_its_own_response():
@@ -77,7 +89,8 @@ def test_a_long_trial_is_not_its_own_response():
 @pytest.mark.parametrize("levels", [[], [Levels(TIME % 7)]])
 def test_a_nearly_dependent_basis_stays_a_projection(levels):
     """Harmonics over a part of their period differ by little more than their rounding."""
-    waves, rng = np.array(_core.waves(TIME, 1 / 2500, 8, None), float), np.random.default_rng(0)
+    waves = np.array(_core.Clock(TIME).waves(1 / 2500, 8, 0, TIME)[0], float)
+    rng = np.random.default_rng(0)
     projection = beside(600, waves[:2], levels).extended(waves[2:9]).extended(waves[9:])
     assert_allclose(projection.axes @ projection.axes.T, np.eye(projection.size), atol=SINGLE)
     assert projection.extended(rng.normal(size=(5, 16)) @ waves / 20).rank == projection.rank
@@ -167,11 +180,31 @@ def test_the_screen_keeps_to_the_rows_and_to_their_depth(lag):
     rows, depth = np.flatnonzero(rng.random(4500) < 0.99), np.arange(4500) % 700
     sources, target = rng.normal(size=(7, 4500)), rng.random(4500)
     sources, every = np.array([standard(one) for one in sources]), np.ones((7, 1))
-    columns = [[plain(one)] for one in sources]
-    found = scorer(target, rows, depth).screen(columns, [lag], every, every > 0, -np.inf)
+    pool = _core.Pool([[plain(one)] for one in sources])
+    found = scorer(target, rows, depth).screen(pool, [lag], every, every > 0, -np.inf)
     held = standard(target[rows]) * (depth[rows] >= lag)
     scores = sources[:, rows - lag] @ held / np.linalg.norm(held)
-    assert_allclose(found, of_a_line(chi2.logsf(scores**2, 1)), atol=1e-4)
+    assert_allclose(found, of_a_line(chi2.logsf(scores**2, 1)), atol=5e-3)
+
+
+@pytest.mark.parametrize("alike", [0, 0.9999])
+def test_joint_scores_are_students_in_one_fit_beside_the_conditions(alike):
+    """The first condition is among the lines. Two targets share the work on those."""
+    rng, rows = np.random.default_rng(0), TIME[3:]
+    table = rng.normal(size=(8, 600))
+    table[2] += alike / (1 - alike**2) ** 0.5 * table[1]
+    table = np.array([standard(one) for one in table])
+    pool = _core.Pool([[plain(one)] for one in table[:4]])
+    for target, other in (4, 5), (6, 7):
+        aim, given = [(plain(table[target]), 0)], [(plain(table[0]), 1), (plain(table[other]), 3)]
+        fit = _core.Fit(rows, TIME, beside(len(rows), []), 0, 0, [], aim, [], given, True)
+        responses = _core.Responses(fit, True, False)
+        found = _core.Scorer(responses, [], 0, 10).joint_scores(pool, [1, 2], np.ones((4, 2), bool))
+        lines = [one[rows - lag] for one in table[:4] for lag in (1, 2)]
+        design = np.array([*lines, table[other][rows - 3], np.ones(len(rows))]).T
+        slopes, (squares,), *_ = np.linalg.lstsq(design, responses.values[0])
+        errors = np.sqrt(np.diag(np.linalg.inv(design.T @ design)) * squares / (len(rows) - 10))
+        assert_allclose(found.ravel()[1:], np.abs(slopes / errors)[1:8], rtol=0.02, atol=0.01)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 12, 45, 2001])

@@ -48,6 +48,7 @@ BY_TYPE = {
     "Sequence[float]": [0.5, 0.5],
     "Projection": LEVEL,
     "Fit": FIT,
+    "Pool": _core.Pool([[SOURCE]]),
     "Responses": _core.Responses(FIT, False, False),
 }
 BY_NAME = {
@@ -61,6 +62,7 @@ BY_NAME = {
     "most": 0,
     "length": ROWS,
     "lags": [1, 3],
+    "periods": [2, 3],
     "taps": [1.0],
     "sets": [(COLUMN % 3, None), (COLUMN // 5, WAVES[0])],
     "families": [(WAVES[0], 1, 0.0)],
@@ -73,6 +75,7 @@ BY_NAME = {
 INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
 INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
 INSTANCES["Segments"] = _core.Segments(WAVES[0], COLUMN, 2, 3)
+INSTANCES["Clock"] = _core.Clock(COLUMN)
 INSTANCES["NestedFits"] = _core.NestedFits(WAVES)
 INSTANCES["Scorer"] = _core.Scorer(BY_TYPE["Responses"], TERMS, 0, 4)
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace causent::detail {
@@ -15,8 +16,13 @@ using Starts = std::vector<T*>;
 enum Precision { kSingle, kDouble };
 
 /// out[i][j] += a[i] . b[j]; with `lower`, only j <= i is sure to be.
+template <class Stored>
 struct ProductJob {
-  const Starts<const float>&a, &b;
+  /// So many rows are summed at a time. Whole numbers must keep such a sum within 32 bits, and be
+  /// padded to whole steps.
+  static constexpr std::size_t kChunk = 1024, kStep = 16;
+
+  const Starts<const Stored>&a, &b;
   std::size_t length;
   bool lower;
   double* out;
@@ -38,7 +44,8 @@ struct ScoreSums {
 
 struct TableKernels {
   std::size_t vector_bytes;
-  void (*add_products[2])(const ProductJob&);  ///< by `Precision`
+  void (*add_products[2])(const ProductJob<float>&);  ///< by `Precision`
+  void (*add_whole_products)(const ProductJob<std::int16_t>&);
   void (*blend[2])(const BlendJob&);
   ScoreSums (*score_sums)(const float* axis, const float* response, const float* weights,
                           std::size_t length);

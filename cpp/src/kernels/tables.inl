@@ -4,9 +4,9 @@
 template <class T>
 using Native = Pack<T, CAUSENT_VECTOR_BYTES / sizeof(T)>;
 
-/// The rows that one vector holds.
+/// The rows that one vector holds. A lane of whole numbers has two, each in 16 bits.
 template <class T>
-using Whole = std::integral_constant<std::size_t, Native<T>::kWidth>;
+using Whole = std::integral_constant<std::size_t, Native<T>::kWidth * (1 + std::is_integral_v<T>)>;
 
 /// a b + c, in one rounding where the instruction set has that.
 template <class T>
@@ -20,6 +20,24 @@ CAUSENT_INLINE Native<T> multiply_add(Native<T> a, Native<T> b, Native<T> c) {
 #else
   return a * b + c;
 #endif
+}
+
+template <>
+CAUSENT_INLINE Native<std::int32_t> multiply_add(Native<std::int32_t> a, Native<std::int32_t> b,
+                                                 Native<std::int32_t> c) {
+  using Vector = Native<std::int32_t>::Vector;
+  const Vector x = a.parts[0], y = b.parts[0];
+#if defined(__x86_64__) && CAUSENT_VECTOR_BYTES == 32
+  return {{c.parts[0] + (Vector)_mm256_madd_epi16((Integers)x, (Integers)y)}};
+#else
+  const auto low = [](Vector pair) { return ((pair & 0xffff) ^ 0x8000) - 0x8000; };
+  return {{c.parts[0] + low(x) * low(y) + (x >> 16) * (y >> 16)}};
+#endif
+}
+
+template <class T, class Count>
+CAUSENT_INLINE Native<T> load_rows(const std::int16_t* from, Count) {
+  return Native<T>::load(from);
 }
 
 /// Returns `count` numbers, and then zeros.
@@ -69,16 +87,18 @@ CAUSENT_INLINE void for_vectors(std::size_t t, std::size_t end, Use use) {
 }
 
 /// kA series of `a` from i on, with those of `b` from j on, over the times from `first` to `end`.
-template <class T, std::size_t kA, std::size_t kB>
-void product_strip(const ProductJob& job, std::size_t i, std::size_t j, std::size_t first,
+template <class T, std::size_t kA, std::size_t kB, class Stored>
+void product_strip(const ProductJob<Stored>& job, std::size_t i, std::size_t j, std::size_t first,
                    std::size_t end) {
+  // A sum waits for its last term, so a few series are taken at several times side by side.
+  constexpr std::size_t kSums = kA * kB, kTimes = kSums > 4 ? 1 : kSums > 2 ? 2 : 4;
   const std::size_t width = job.b.size(), last = job.lower ? i + kA : width;
   for (; j + kB <= last; j += kB) {
-    const float *a[kA], *b[kB];
+    const Stored *a[kA], *b[kB];
     for (std::size_t r = 0; r < kA; ++r) a[r] = job.a[i + r];
     for (std::size_t c = 0; c < kB; ++c) b[c] = job.b[j + c];
-    Native<T> sums[kA][kB] = {};
-    for_vectors<T>(first, end, [&](std::size_t t, auto count) CAUSENT_LAMBDA {
+    Native<T> sums[kTimes][kA][kB] = {};
+    const auto add = [&](std::size_t own, std::size_t t, auto count) CAUSENT_LAMBDA {
       Native<T> held[kB];
 #pragma GCC unroll 16
       for (std::size_t c = 0; c < kB; ++c) held[c] = load_rows<T>(b[c] + t, count);
@@ -86,25 +106,38 @@ void product_strip(const ProductJob& job, std::size_t i, std::size_t j, std::siz
       for (std::size_t r = 0; r < kA; ++r) {
         const Native<T> one = load_rows<T>(a[r] + t, count);
 #pragma GCC unroll 16
-        for (std::size_t c = 0; c < kB; ++c) sums[r][c] = multiply_add<T>(one, held[c], sums[r][c]);
+        for (std::size_t c = 0; c < kB; ++c)
+          sums[own][r][c] = multiply_add<T>(one, held[c], sums[own][r][c]);
       }
-    });
+    };
+    std::size_t t = first;
+    for (; kTimes > 1 && t + kTimes * Whole<T>() <= end; t += kTimes * Whole<T>()) {
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < kA * kB; ++k) {
+      for (std::size_t own = 0; own < kTimes; ++own) add(own, t + own * Whole<T>(), Whole<T>());
+    }
+    for_vectors<T>(t, end, [&](std::size_t at, auto count) CAUSENT_LAMBDA { add(0, at, count); });
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < kSums; ++k) {
       const std::size_t r = k / kB, c = k % kB;
-      job.out[(i + r) * width + j + c] += sum_of_lanes<T>(sums[r][c]);
+#pragma GCC unroll 16
+      for (std::size_t own = 1; own < kTimes; ++own)
+        sums[0][r][c] = sums[0][r][c] + sums[own][r][c];
+      job.out[(i + r) * width + j + c] += sum_of_lanes<T>(sums[0][r][c]);
     }
   }
-  if constexpr (kB > 1) product_strip<T, kA, (kB + 1) / 2>(job, i, j, first, end);
+  if constexpr (kB > 1) {
+    if (j < last) product_strip<T, kA, kB - 1>(job, i, j, first, end);
+  }
 }
 
-template <class T>
-void add_products(const ProductJob& job) {
-  constexpr std::size_t kChunk = 1024;  // a strip then stays in the first cache
+template <class T, class Stored>
+void add_products(const ProductJob<Stored>& job) {
+  // Whole numbers need a register for each product, before it is added.
+  constexpr std::size_t kChunk = ProductJob<Stored>::kChunk, kWide = std::is_integral_v<T> ? 2 : 3;
   for (std::size_t first = 0; !job.a.empty() && first < job.length; first += kChunk) {
     const std::size_t end = std::min(first + kChunk, job.length);
     std::size_t i = 0;
-    for (; i + 4 <= job.a.size(); i += 4) product_strip<T, 4, 3>(job, i, 0, first, end);
+    for (; i + 4 <= job.a.size(); i += 4) product_strip<T, 4, kWide>(job, i, 0, first, end);
     for (; i + 2 <= job.a.size(); i += 2) product_strip<T, 2, 4>(job, i, 0, first, end);
     if (i < job.a.size()) product_strip<T, 1, 8>(job, i, 0, first, end);
   }
@@ -203,5 +236,6 @@ ScoreSums score_sums(const float* axis, const float* response, const float* weig
 
 constexpr TableKernels kTableKernels{CAUSENT_VECTOR_BYTES,
                                      {add_products<float>, add_products<double>},
+                                     add_products<std::int32_t>,
                                      {blend<float>, blend<double>},
                                      score_sums};

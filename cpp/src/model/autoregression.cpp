@@ -6,6 +6,41 @@
 #include "require.hpp"
 
 namespace causent::detail {
+namespace {
+
+Filter best_filter(Table<const double> covariance, double rows, double cost) {
+  const std::size_t size = covariance.rows, most = size - 1;
+  const Grid factor(size, size);  // Cholesky's
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      double left = covariance[i][j];
+      for (std::size_t k = 0; k < j; ++k) left -= factor[i][k] * factor[j][k];
+      factor[i][j] = j < i ? left / factor[j][j] : std::sqrt(std::max(left, 0.0) + tuning.rounding);
+    }
+  }
+  std::size_t best = 0;
+  double variance = 0, shortest = HUGE_VAL, least = 0;
+  for (std::size_t order = size; order-- > 0;) {
+    variance += factor[most][order] * factor[most][order];
+    const double nats = rows / 2 * std::log(variance) + cost * static_cast<double>(order);
+    if (nats <= shortest) shortest = nats, best = order, least = variance;
+  }
+  std::vector<double> taps(size);
+  taps[most] = 1;
+  for (std::size_t j = best; j-- > 0;) {
+    for (std::size_t i = j + 1; i < size; ++i) taps[j] -= factor[i][j] * taps[i];
+    taps[j] /= factor[j][j];
+  }
+  std::vector<double> ones(best, 1);  // and then, the factor's inverse times those
+  double spread = 0;
+  for (std::size_t i = 0; i < best; ++i) {
+    for (std::size_t k = 0; k < i; ++k) ones[i] -= factor[i][k] * ones[k];
+    spread += squared(ones[i] /= factor[i][i]);
+  }
+  return {best, std::move(taps), least, std::sqrt(least * spread / std::max(rows, 1.0))};
+}
+
+}  // namespace
 
 Lagged::Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int64_t>& starts,
                const std::vector<bool>& present, std::size_t most)
@@ -76,16 +111,20 @@ void Lagged::table(const float* values, Table<double> out) const {
   });
 }
 
-Grid Lagged::covariances(const float* values) const {
+Grid Lagged::covariances(const float* values, Precision precision) const {
   std::vector<double> sums(size_ * size_), means(size_);
   const auto place = [&](std::size_t lag) { return (lag ? lag : size_) - 1; };
+  const auto sum_of = [=](const float* terms, std::size_t count) {
+    return precision == kSingle ? sum(same, Series(terms, count))
+                                : mean(Series(terms, count)) * count;
+  };
   for (const Run& run : runs_) {
     // One step further back, a sum gains a term at its start and loses one at its end.
     const float *begin = values + run.row, *end = begin + run.length;
     std::vector<double> own(size_);
-    kernels().tables.add_products[kDouble](
+    kernels().tables.add_products[precision](
         {{begin}, lags_of(values, run), run.length, false, own.data()});
-    double sum = total(run.length, [=](std::size_t t) -> double { return begin[t]; });
+    double sum = sum_of(begin, run.length);
     for (std::size_t lag = 0; lag < size_; ++lag) {
       if (lag > 0) sum += double{*--begin} - *--end;
       means[place(lag)] += sum;
@@ -99,9 +138,8 @@ Grid Lagged::covariances(const float* values) const {
   }
   gather(values, [&](Table<const float> chunk, const std::uint32_t*) {
     const auto lags = chunk.starts();
-    kernels().tables.add_products[kDouble]({lags, lags, chunk.cols, true, sums.data()});
-    for (std::size_t i = 0; i < size_; ++i)
-      means[i] += total(chunk.cols, [lag = lags[i]](std::size_t t) -> double { return lag[t]; });
+    kernels().tables.add_products[precision]({lags, lags, chunk.cols, true, sums.data()});
+    for (std::size_t i = 0; i < size_; ++i) means[i] += sum_of(lags[i], chunk.cols);
   });
   Grid out(size_, size_);
   const auto count = static_cast<double>(std::max<std::size_t>(rows_, 1));
@@ -111,6 +149,14 @@ Grid Lagged::covariances(const float* values) const {
       out[i][j] = out[j][i] = sums[i * size_ + j] / count - means[i] * means[j];
   }
   return out;
+}
+
+Filter Lagged::best(const float* values, double cost) const {
+  const Grid covariance = covariances(values, kSingle);
+  const Filter found = best_filter(covariance, rows_, cost);
+  // Single precision serves, unless the past leaves little of the series.
+  if (found.variance > kPlenty * covariance[size_ - 1][size_ - 1]) return found;
+  return best_filter(covariances(values, kDouble), rows_, cost);
 }
 
 Series Lagged::filter(const float* values, const double* taps) const {
@@ -133,38 +179,6 @@ Series Lagged::filter(const float* values, const double* taps) const {
     for (std::size_t t = 0; t < chunk.cols; ++t) out[places[t]] = filtered[t];
   });
   return centred(std::move(all));
-}
-
-Filter best_filter(Table<const double> covariance, double rows, double cost) {
-  const std::size_t size = covariance.rows, most = size - 1;
-  const Grid factor(size, size);  // Cholesky's
-  for (std::size_t i = 0; i < size; ++i) {
-    for (std::size_t j = 0; j <= i; ++j) {
-      double left = covariance[i][j];
-      for (std::size_t k = 0; k < j; ++k) left -= factor[i][k] * factor[j][k];
-      factor[i][j] = j < i ? left / factor[j][j] : std::sqrt(std::max(left, 0.0) + tuning.rounding);
-    }
-  }
-  std::size_t best = 0;
-  double variance = 0, shortest = HUGE_VAL, least = 0;
-  for (std::size_t order = size; order-- > 0;) {
-    variance += factor[most][order] * factor[most][order];
-    const double nats = rows / 2 * std::log(variance) + cost * static_cast<double>(order);
-    if (nats <= shortest) shortest = nats, best = order, least = variance;
-  }
-  std::vector<double> taps(size);
-  taps[most] = 1;
-  for (std::size_t j = best; j-- > 0;) {
-    for (std::size_t i = j + 1; i < size; ++i) taps[j] -= factor[i][j] * taps[i];
-    taps[j] /= factor[j][j];
-  }
-  std::vector<double> ones(best, 1);  // and then, the factor's inverse times those
-  double spread = 0;
-  for (std::size_t i = 0; i < best; ++i) {
-    for (std::size_t k = 0; k < i; ++k) ones[i] -= factor[i][k] * ones[k];
-    spread += squared(ones[i] /= factor[i][i]);
-  }
-  return {best, std::move(taps), least, std::sqrt(least * spread / std::max(rows, 1.0))};
 }
 
 std::vector<double> damped(const Filter& filter, double most) {

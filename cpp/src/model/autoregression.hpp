@@ -7,6 +7,14 @@
 
 namespace causent::detail {
 
+/// The taps that turn a table into the innovations of an autoregression.
+struct Filter {
+  std::size_t order;
+  std::vector<double> taps;
+  double variance;  ///< of those
+  double error;     ///< of the sum of its slopes
+};
+
 /// The lags of any series at some rows. A lag that is absent, or lies before its row's trial,
 /// takes the value of the nearest shorter one.
 class Lagged {
@@ -23,7 +31,8 @@ class Lagged {
   std::size_t length() const { return length_; }
 
   void table(const float* values, Table<double> out) const;
-  Grid covariances(const float* values) const;
+  /// Returns the filter that describes the rows best, at `cost` nats a lag.
+  Filter best(const float* values, double cost) const;
   /// Returns the taps times the table, less the mean of that.
   Series filter(const float* values, const double* taps) const;
 
@@ -33,6 +42,7 @@ class Lagged {
     std::size_t place, row, length;
   };
 
+  Grid covariances(const float* values, Precision precision) const;
   Starts<const float> lags_of(const float* values, const Run& run) const;
   /// Calls use(table, places) on copies of the rows outside the runs, some at a time.
   template <class Use>
@@ -42,17 +52,6 @@ class Lagged {
   std::vector<Run> runs_;
   std::vector<std::uint32_t> places_, taken_;  ///< of the other rows; `size_` taken for each
 };
-
-/// The taps that turn a table into the innovations of an autoregression.
-struct Filter {
-  std::size_t order;
-  std::vector<double> taps;
-  double variance;  ///< of those
-  double error;     ///< of the sum of its slopes
-};
-
-/// Returns the one that describes so many rows best, at `cost` nats a lag.
-Filter best_filter(Table<const double> covariance, double rows, double cost);
 
 /// Returns a filter's slopes, damped until no mode keeps more than `most` from row to row.
 std::vector<double> damped(const Filter& filter, double most);

@@ -31,7 +31,7 @@ Description::Description(const Lagged& noise, Times rows, Series values, double 
       trials_(trials),
       cost_(cost) {
   const Series full = filled(values_);
-  const Filter filter = filter_for(full);
+  const Filter filter = noise_.best(full.begin(), cost_);
   const Series innovations = noise_.filter(full.begin(), filter.taps.data());
   order_ = filter.order;
   most_ = squared(tuning.clip) * mean_square(innovations);  // a few large shocks are no time terms
@@ -45,18 +45,14 @@ Series Description::filled(const Series& values) const {
   return full;
 }
 
-Filter Description::filter_for(const Series& full) const {
-  return best_filter(noise_.covariances(full.begin()), noise_.rows(), cost_);
-}
-
 double Description::tamed_variance(const Series& innovations) const {
-  const auto tamed = [most = most_](double shock) { return std::min(shock * shock, most); };
+  const auto tamed = [most = float(most_)](float shock) { return std::min(shock * shock, most); };
   return sum(tamed, innovations) / innovations.size() + tuning.rounding;
 }
 
 double Description::saving(const Family& family) const {
   const Series left = map(minus, values_, family.fit), full = filled(left);
-  const Filter filter = filter_for(full);
+  const Filter filter = noise_.best(full.begin(), cost_);
   const Series innovations = noise_.filter(full.begin(), filter.taps.data());
   const double half = innovations.size() / 2.0, rounding = tuning.rounding;
   const double gain = half * std::log(of_innovations_ / tamed_variance(innovations));

@@ -25,7 +25,6 @@ class Description {
 
  private:
   Series filled(const Series& values) const;
-  Filter filter_for(const Series& full) const;
   double tamed_variance(const Series& innovations) const;
 
   const Lagged& noise_;

@@ -60,7 +60,11 @@ void Projection::extend(Sheet table) {
 }
 
 Sheet Projection::left(Sheet table, Precision precision) const {
-  return take_out(basis_, levels_ ? levels_->left(std::move(table)) : std::move(table), precision);
+  return take_out(basis_, less_levels(std::move(table)), precision);
+}
+
+Sheet Projection::less_levels(Sheet table) const {
+  return levels_ ? levels_->left(std::move(table)) : std::move(table);
 }
 
 Series Projection::left(Series series) const {

@@ -19,6 +19,9 @@ class Projection {
   std::size_t rows() const { return rows_; }
   /// They are orthonormal, and orthogonal to the constant and the levels.
   Sheet axes() const { return slice(basis_, !levels_); }
+  /// The axes, after the constant's if there are no levels.
+  const Sheet& basis() const { return basis_; }
+  bool has_levels() const { return levels_ != nullptr; }
   /// The number of axes.
   std::size_t size() const { return basis_.size() - !levels_; }
   std::size_t rank() const { return basis_.size() + (levels_ ? levels_->rank() : 0); }
@@ -27,6 +30,7 @@ class Projection {
   void extend(Sheet table);
   Sheet left(Sheet table, Precision precision = kSingle) const;
   Series left(Series series) const;
+  Sheet less_levels(Sheet table) const;
   /// Returns the fit. That is not the values less their residual, whose rounding would tell of
   /// them.
   Series fitted(const Series& values) const;

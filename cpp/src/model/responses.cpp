@@ -30,9 +30,7 @@ std::vector<double> nonnegative_slopes(Table<const double> gram, double ridge) {
 std::vector<double> memory_of(const Series& values, bool wander) {
   const std::size_t count = values.size();
   const Lagged past(count, std::min(tuning.noise_order, count / tuning.rows_a_column));
-  const Grid covariance = past.covariances(values.begin());
-  const Filter filter =
-      best_filter(covariance, past.rows(), wander ? -1.0 * count : std::log(count) / 2);
+  const Filter filter = past.best(values.begin(), wander ? -1.0 * count : std::log(count) / 2);
   if (filter.order == 0) return {};
   std::vector<double> memory{filter.variance / variance(values)};
   append(memory, damped(filter, 1 - 1.0 / count));

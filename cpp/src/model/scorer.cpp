@@ -33,8 +33,9 @@ std::pair<Sheet, Layout> Scorer::features_of(const Term& term) const {
 Sheet Scorer::without_gaps(Sheet features, const Term& term) const {
   const Rows& rows = fit.rows;
   if (!term->missing && term.lag <= rows.shallowest) return features;
-  Series present =
-      map([=, lag = term.lag](std::int64_t depth) { return depth >= lag; }, rows.depth);
+  Series present = constant(rows.size(), 1);
+  for (const Rows::Run& run : rows.runs)
+    std::fill_n(present.room() + run.place, run.short_of(term.lag), 0);
   bool gaps = false;
   if (term->missing) {
     const Shared<bool> missing = rows.at(term->missing, term.lag);

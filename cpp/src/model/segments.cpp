@@ -10,10 +10,11 @@ Segments::Segments(const Series& values, Times times, std::size_t least, std::si
       order_(values.size()),
       sums_(values.size() + 1),
       cuttable_(values.size()),
+      in_order_(std::is_sorted(times_.begin(), times_.end())),
       least_(static_cast<std::int64_t>(std::clamp<std::size_t>(least, 1, sums_.size()))),
       edges_{0, static_cast<std::int64_t>(values.size())} {
   std::iota(order_.begin(), order_.end(), 0);
-  if (!std::is_sorted(times_.begin(), times_.end()))
+  if (!in_order_)
     std::stable_sort(order_.begin(), order_.end(),
                      [&](auto a, auto b) { return times_[a] < times_[b]; });
   double all = 0;
@@ -64,9 +65,13 @@ std::pair<Series, std::vector<std::int64_t>> Segments::merge(std::size_t count,
   for (std::size_t i = 0; i <= cuts(); ++i) {
     const std::int64_t first = edges_[i], end = edges_[i + 1];
     const double level = (sums_[end] - sums_[first]) / static_cast<double>(end - first);
-    for (std::int64_t place = first; place < end; ++place) fit.room()[order_[place]] = level;
+    std::fill(fit.room() + first, fit.room() + end, level);
   }
-  return {fit, finer};
+  if (in_order_) return {fit, finer};
+  const Series by_row(fit.size());
+  for (std::size_t place = 0; place < fit.size(); ++place)
+    by_row.room()[order_[place]] = fit[place];
+  return {by_row, finer};
 }
 
 double Segments::gain(std::int64_t first, std::int64_t cut, std::int64_t end) const {
@@ -76,15 +81,23 @@ double Segments::gain(std::int64_t first, std::int64_t cut, std::int64_t end) co
 }
 
 Segments::Cut Segments::best_cut(std::int64_t first, std::int64_t end) const {
+  constexpr std::int64_t kChunk = 1024;
   Cut best{first, 0};
-  const auto length = static_cast<double>(end - first);
-  const double start = sums_[first], all = sums_[end] - start;
-  auto before = static_cast<double>(least_);
-  for (std::int64_t row = first + least_; row + least_ <= end; ++row, ++before) {
-    // `gain`, but with no division unless this is the best so far.
-    const double top = squared((sums_[row] - start) * length - all * before);
-    if (top >= best.gain * length * before * (length - before) && cuttable_[row])
-      best = {row, gain(first, row, end)};
+  const auto length = static_cast<std::int32_t>(end - first);
+  const double start = sums_[first], level = (sums_[end] - start) / length;
+  for (std::int64_t row = first + least_; row + least_ <= end; row += kChunk) {
+    const std::int32_t count = std::min(kChunk, end - least_ + 1 - row), offset = row - first;
+    float gains[kChunk];  // as `gain`, but over the length
+    vectorised([=, &gains, sums = &sums_[row], open = &cuttable_[row]] {
+      for (std::int32_t i = 0, before = offset; i < count; ++i, ++before) {
+        const float excess = sums[i] - start - level * before;
+        gains[i] = open[i] * excess * excess / (float(before) * float(length - before));
+      }
+    });
+    const std::size_t place = last_largest(gains, count);
+    if (!(gains[place] > 0)) continue;
+    const std::int64_t cut = row + place;
+    if (const double own = gain(first, cut, end); own >= best.gain) best = {cut, own};
   }
   return best;
 }

@@ -14,9 +14,10 @@ class Segments {
   /// cuts, if so many explain anything.
   Segments(const Series& values, Times times, std::size_t least, std::size_t most);
 
+  std::size_t rows() const { return order_.size(); }
   std::size_t cuts() const { return edges_.size() - 2; }
   /// The places where a cut may lie.
-  std::size_t choices() const { return std::count(cuttable_.begin(), cuttable_.end(), true); }
+  std::size_t choices() const { return std::count(cuttable_.begin(), cuttable_.end(), 1); }
 
   /// Merges down to `count` cuts. Returns their fit; and their times, with those among the best
   /// `with_spares` that were dropped.
@@ -34,7 +35,8 @@ class Segments {
   Times times_;
   std::vector<std::uint32_t> order_;  ///< of the rows
   std::vector<double> sums_;          ///< running, from 0
-  std::vector<char> cuttable_;
+  std::vector<float> cuttable_;       ///< 1 or 0
+  bool in_order_;
   std::int64_t least_;
   Edges edges_;
 };

@@ -163,6 +163,9 @@ inline double within(double value, double bound) {
   return std::min(std::max(value, -bound), bound);
 }
 
+/// Returns the place of the last largest of some numbers, none of which is negative.
+std::size_t last_largest(const float* numbers, std::size_t count);
+
 template <class T>
 void append(std::vector<T>& list, std::vector<T> more) {
   std::move(more.begin(), more.end(), std::back_inserter(list));

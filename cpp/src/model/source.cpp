@@ -10,14 +10,20 @@ Line line_of(const Series& series) {
   return Line({keys.data(), keys.size()});
 }
 
-Rows::Rows(Times rows, const Times& reach) : times(std::move(rows)), length(reach.size()) {
+Rows::Rows(Times rows, const Times& reach)
+    : times(std::move(rows)), shallowest(INT64_MAX), length(reach.size()) {
   const std::int64_t count = size();
   for (std::int64_t first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && times[end] == times[end - 1] + 1;) ++end;
-    runs.push_back({first, times[first], end - first});
+    const std::int64_t time = times[first], depth = reach[time];
+    // A gap in the rows stays, and so does a loss of depth, so the run's end can be bisected for.
+    const auto inside = [&](const std::int64_t& later) {
+      const std::int64_t steps = &later - times.begin() - first;
+      return later == time + steps && reach[later] - steps == depth;
+    };
+    end = std::partition_point(times.begin() + first + 1, times.end(), inside) - times.begin();
+    runs.push_back({first, time, std::clamp(depth, {}, time), end - first});
+    shallowest = std::min(shallowest, runs.back().depth);
   }
-  depth = at(reach, 0);
-  shallowest = *std::min_element(depth.begin(), depth.end());
 }
 
 const std::vector<std::int32_t>& Source::ascending() const {
@@ -27,25 +33,14 @@ const std::vector<std::int32_t>& Source::ascending() const {
 
 const Digest& Source::digest() const {
   std::call_once(digested_, [&] {
-    constexpr std::size_t kLine = Digest::kLine;
-    const Sheet own = slice(features, 0, tuning.features);
-    auto& [rows, blends] = digest_;
-    rows = {innovations};
-    append(rows, own);
-    rows.resize(kLine + tuning.features);
-    rows.push_back(state);
-    blends = Grid(rows.size(), rows.size());
+    Sheet own = slice(features, 0, tuning.features), table(Digest::kLine + tuning.features + 1);
+    const std::vector<std::size_t> kept = orthonormalise(own).kept;
+    for (std::size_t a = 0; a < kept.size(); ++a) table[Digest::kLine + kept[a]] = own[a];
+    table.front() = innovations, table.back() = state;
+    digest_.rows = rounded(table);
     const double present = values.size() - std::count(missing.begin(), missing.end(), true);
-    for (const std::size_t row : {Digest::kInnovation, rows.size() - 1}) {
-      if (const double all = energy(rows[row]); all > 0)
-        blends[row][row] = std::sqrt(present / (all + tuning.rounding));
-    }
-    const Whitening whitening = in_order(own);
-    for (std::size_t a = 0; a < whitening.kept.size(); ++a) {
-      for (std::size_t j = 0; j <= a; ++j)
-        blends[kLine + whitening.kept[a]][kLine + whitening.kept[j]] =
-            std::sqrt(present) * whitening.slope(a, j);
-    }
+    for (std::size_t row = 0; row < table.size(); ++row)
+      digest_.rows[row].unit *= std::sqrt(present / (energy(table[row]) + tuning.rounding));
   });
   return digest_;
 }

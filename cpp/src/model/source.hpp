@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "line.hpp"
+#include "model/rounded.hpp"
 #include "model/table.hpp"
 
 namespace causent::detail {
@@ -11,16 +12,14 @@ namespace causent::detail {
 /// Sorts a series.
 Line line_of(const Series& series);
 
-/// What a survey looks at of a series: its innovations, its features, and last its state.
+/// What a survey looks at of a series: its innovations, its features, and last its state. Each has
+/// a mean square of 1, or is absent. A feature is less those before it.
 struct Digest {
   static constexpr std::size_t kInnovation = 0, kLine = 1;
 
-  bool has(std::size_t row) const { return blends[row][row] != 0; }
+  bool has(std::size_t row) const { return static_cast<bool>(rows[row].values); }
 
-  Sheet rows;  ///< some of which may be absent
-  /// A lower triangle. It gives each row a mean square of 1, and takes from a feature those before
-  /// it.
-  Grid blends{0, 0};
+  std::vector<Rounded> rows;
 };
 
 /// The tables of a series, for each row of the timeline. `_model/series.py` says what they are.
@@ -90,13 +89,16 @@ class Rows {
     return out;
   }
 
-  /// Rows side by side, from a place among them and a time on.
+  /// Rows side by side that share their past, from a place among them, a time and a depth on.
   struct Run {
-    std::int64_t place, time, size;
+    std::int64_t place, time, depth, size;
+
+    /// The number of its first rows whose past does not reach a lag.
+    std::int64_t short_of(std::int64_t lag) const { return std::clamp(lag - depth, {}, size); }
   };
 
   std::vector<Run> runs;
-  Times times, depth;
+  Times times;
   std::int64_t shallowest;
   std::size_t length;  ///< of the timeline
 };

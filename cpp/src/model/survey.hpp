@@ -3,6 +3,7 @@
 // Nothing is taken out of the features here but for the line, and the variances are the classical.
 #pragma once
 
+#include "model/pool.hpp"
 #include "model/scorer.hpp"
 
 namespace causent::detail {
@@ -24,7 +25,7 @@ struct Survey {
   std::vector<Proposal> propose(bool coarse, std::size_t count) const;
 
   const Scorer& scorer;
-  std::vector<Sources> sources;  ///< the columns of each
+  const Pool& pool;
   std::vector<std::int64_t> lags;
   Table<const double> weights;
   Table<const bool> free;
@@ -32,8 +33,5 @@ struct Survey {
 
 /// Returns the largest normal score of each term's features, with nothing taken out of them.
 std::vector<double> quick_scores(const Responses& responses, const Terms& terms);
-
-/// Returns the normal score of each term's line, in one straight fit of the first response on all.
-std::vector<double> joint_scores(const Responses& responses, const Terms& terms);
 
 }  // namespace causent::detail

@@ -42,6 +42,9 @@ inline void mirror(Table<double> square) {
   }
 }
 
+/// Products in single precision serve a fit that leaves this share of each series' variance.
+inline constexpr double kPlenty = 1e-2;
+
 /// Returns a[i] . b[j].
 inline Grid products(const Sheet& a, const Sheet& b, Precision precision = kDouble) {
   Grid sums(a.size(), b.size());

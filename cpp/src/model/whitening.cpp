@@ -1,16 +1,10 @@
 #include "model/whitening.hpp"
 
-#include <numeric>
+#include <tuple>
 
 namespace causent::detail {
-namespace {
 
-Sheet all_centred(Sheet table) {
-  for (Series& series : table) series = centred(std::move(series));
-  return table;
-}
-
-}  // namespace
+constexpr double kExplained = 1e-7;  // of a unit variance
 
 Whitening::Whitening(Table<const double> gram, double least, bool in_order) {
   const std::size_t size = gram.rows;
@@ -59,14 +53,22 @@ Sheet Whitening::axes(Sheet table, Precision precision) const {
   return out;
 }
 
-void Whitening::solve(const double* sums, std::size_t count, double* slopes) const {
-  const std::size_t rank = kept.size();
-  std::fill_n(slopes, rank, 0.0);
-  for (std::size_t axis = 0; axis < rank && kept[axis] < count; ++axis) {
-    const double* const row = &slopes_[axis * rank];
-    const double coordinate = std::inner_product(row, row + rank, sums, 0.0);
-    for (std::size_t j = 0; j < rank; ++j) slopes[j] += coordinate * row[j];
+std::vector<double> Whitening::coordinates(const double* sums) const {
+  std::vector<double> all(kept.size());
+  for (std::size_t axis = 0; axis < all.size(); ++axis) {
+    const double* const row = &slopes_[axis * kept.size()];
+    all[axis] = total(axis + 1, [=](std::size_t j) { return row[j] * sums[j]; });
   }
+  return all;
+}
+
+std::vector<double> Whitening::slopes(const std::vector<double>& coordinates) const {
+  std::vector<double> all(kept.size());
+  for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+    const auto plus = [by = coordinates[axis]](double sum, double one) { return sum + by * one; };
+    fill(all.data(), axis + 1, plus, all.data(), &slopes_[axis * kept.size()]);
+  }
+  return all;
 }
 
 std::vector<double> Whitening::variances() const {
@@ -78,7 +80,6 @@ std::vector<double> Whitening::variances() const {
 }
 
 Whitening in_order(const Sheet& features) {
-  constexpr double kExplained = 1e-7;
   const double rows = features.empty() ? 0 : features[0].size();
   return {products(features, features), kExplained * rows, true};
 }
@@ -89,18 +90,34 @@ Whitening orthonormalise(Sheet& features) {
   return whitening;
 }
 
-NestedFits::NestedFits(Sheet basis) : whitening_(in_order(basis = all_centred(std::move(basis)))) {
+std::pair<Whitening, Precision> quickly_in_order(const Sheet& table, double least, double ridge) {
+  const double rows = table[0].size();
+  const auto whitened = [&](Precision precision, double share) {
+    const Grid gram = products(table, table, precision);
+    for (std::size_t i = 0; i < table.size(); ++i) gram[i][i] += ridge * rows;
+    return std::pair{Whitening(gram, share * rows, true), precision};
+  };
+  auto single = whitened(kSingle, kPlenty);
+  return single.first.kept.size() == table.size() ? std::move(single) : whitened(kDouble, least);
+}
+
+NestedFits::NestedFits(Sheet basis) {
+  basis.insert(basis.begin(), constant(basis[0].size(), 1));
+  std::tie(whitening_, precision_) = quickly_in_order(basis, kExplained, 0);
   for (const std::size_t i : whitening_.kept) basis_.push_back(basis[i]);
 }
 
 Sheet NestedFits::of(const Series& values, const std::vector<std::size_t>& sizes) const {
-  const Grid sums = products({values}, basis_), slopes(sizes.size(), basis_.size());
+  const std::vector<std::size_t>& kept = whitening_.kept;
+  const auto all = whitening_.coordinates(products({values}, basis_, precision_).data);
+  std::vector<double> slopes;
   Sheet fits;
   for (const std::size_t size : sizes) {
-    whitening_.solve(sums.data, size, slopes[fits.size()]);
+    const std::size_t axes = std::upper_bound(kept.begin(), kept.end(), size) - kept.begin();
+    append(slopes, whitening_.slopes(slice(all, 0, axes)));
     fits.emplace_back(values.size());
   }
-  blend({}, basis_, slopes.data, fits, kDouble);
+  blend({}, basis_, slopes.data(), fits, precision_);
   return fits;
 }
 

@@ -10,6 +10,7 @@ namespace causent::detail {
 /// largest comes next, which is steadier.
 class Whitening {
  public:
+  Whitening() = default;
   Whitening(Table<const double> gram, double least, bool in_order);
 
   /// Returns the axes of the series whose Gram matrix it has.
@@ -18,9 +19,11 @@ class Whitening {
   /// That of an axis on the kept series j.
   double slope(std::size_t axis, std::size_t j) const { return slopes_[axis * kept.size() + j]; }
 
-  /// Writes the kept series' slopes in least squares on those among the first `count` series.
-  /// `sums` are their products with what is fitted.
-  void solve(const double* sums, std::size_t count, double* slopes) const;
+  /// Returns a series' coordinates on the axes, from its products with the kept series.
+  std::vector<double> coordinates(const double* sums) const;
+
+  /// Returns the kept series' slopes in the blend that has these coordinates on the first axes.
+  std::vector<double> slopes(const std::vector<double>& coordinates) const;
 
   /// Returns the variance of each slope in least squares on all, for noise of variance 1.
   std::vector<double> variances() const;
@@ -39,7 +42,12 @@ Whitening in_order(const Sheet& features);
 /// Returns the same, and replaces the features by its axes.
 Whitening orthonormalise(Sheet& features);
 
-/// Least-squares fits on a constant and the first so many series of a basis, less that constant.
+/// That of some series in order, with a `ridge`, and the precision that their products need:
+/// single, unless the earlier ones leave little of some series. `least` and `ridge` are for each
+/// row.
+std::pair<Whitening, Precision> quickly_in_order(const Sheet& table, double least, double ridge);
+
+/// Least-squares fits on a constant and the first so many series of a basis.
 class NestedFits {
  public:
   explicit NestedFits(Sheet basis);
@@ -49,6 +57,7 @@ class NestedFits {
  private:
   Sheet basis_;
   Whitening whitening_;
+  Precision precision_;
 };
 
 }  // namespace causent::detail

@@ -100,7 +100,7 @@ class Inquiry:
         """Return a link as the search saw it, beside the network's other links into its target."""
         job, (source, target, lag) = self.job, link
         problem = job.problems.get(job.names.index(target))
-        variables = {one.name: one for one in problem.sources} if problem else {}
+        variables = {one.name: one for one in problem.pool.sources} if problem else {}
         if problem is None or source not in variables:
             raise ValueError(
                 f"{source if problem else target!r} is constant here, or has too few usable rows, "

@@ -12,7 +12,7 @@ import numpy as np
 from .._core import Workers
 from .._data.columns import Column
 from .._data.timeline import Timeline
-from .._independence.base import LaggedVariable, Test, columns_of
+from .._independence.base import LaggedVariable, Pool, Test, columns_of
 from .._independence.estimates import Estimates, ThresholdTest
 from .._independence.lag_prior import LagPrior, count_links
 from .._independence.residual import NetworkTest
@@ -164,15 +164,13 @@ class Job:
         deepest = max(
             [plan.depth, *(lag for _, lag in problem.known + columns_of(problem.required))]
         )
-        sources = [source for source in problem.sources if not isinstance(source.name, Driver)]
         rows = self.timeline.rows([deepest + self.estimator.lookback])
-        return replace(problem, sources=sources, lags=plan, rows=rows)
+        return replace(problem, pool=problem.pool.derived(_without_drivers), lags=plan, rows=rows)
 
     def parents(self, place: int, found: Found) -> list[LaggedVariable]:
-        sources = {source.name: source for source in self.problems[place].sources}
         named = [(link.source, link.lag) for link in found.links if link.lag]
         named += [(Driver(driver), lag) for driver, lag in found.drivers]
-        return [sources[name].at(lag) for name, lag in named]
+        return [self.problems[place].pool[name].at(lag) for name, lag in named]
 
     def _estimates(self, problem: Problem, workers: Workers) -> Estimates:
         return Estimates(self.encoded, problem.rows, workers, problem.known)
@@ -208,3 +206,7 @@ class Job:
         pair = self.names.index(source.name), self.names.index(problem.target.name)
         directed = source.lag > 0 or pair in self.required or pair[::-1] in self.forbidden
         return Link(*ends, source.lag, p_value=p_value, directed=directed, **size._asdict())
+
+
+def _without_drivers(pool: Pool) -> Pool:
+    return Pool(source for source in pool.sources if not isinstance(source.name, Driver))

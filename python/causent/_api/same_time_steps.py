@@ -23,7 +23,7 @@ def shocks(job: Job, place: int, found: Found | None, workers: Workers) -> Shock
     if found is not None and place in job.shocks:
         return job.shocks.pop(place)
     problem = job.problems.get(place) or next(iter(job.problems.values()))
-    own = [source for source in problem.sources if source.name == job.names[place]]
+    own = [source for source in problem.pool.sources if source.name == job.names[place]]
     if not own:
         return None
     parents = [] if found is None else job.parents(place, found)

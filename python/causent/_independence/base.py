@@ -2,14 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
+from .._support.deriving import Deriving
 
 
 class LaggedVariable(NamedTuple):
@@ -29,6 +30,36 @@ Candidate = tuple[LaggedVariable, ...]  # lagged variables that are tested toget
 
 def columns_of(variables: Variables) -> list[LaggedColumn]:
     return [LaggedColumn(column, lag) for _, lag, columns in variables for column in columns]
+
+
+class Pool(Deriving):
+    """The sources of a search, at lag 0. All targets share it."""
+
+    def __init__(self, sources: Iterable[LaggedVariable]) -> None:
+        self.sources = list(sources)
+        self.places = {source.name: place for place, source in enumerate(self.sources)}
+        self.widths = np.array([len(source.columns) for source in self.sources], np.intp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pool, (self.sources,)
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def __getitem__(self, name: Hashable) -> LaggedVariable:
+        return self.sources[self.places[name]]
+
+    def flags(self, named: Iterable[tuple[Any, ...]], lags: Sequence[int]) -> Array:
+        """Return `[source, lag]`: whether it is among some that begin with a name and a lag."""
+        table = np.zeros((len(self), len(lags)), bool)
+        for name, lag, *_ in named:
+            if name in self.places and lag in lags:
+                table[self.places[name], lags.index(lag)] = True
+        return table
+
+    def flagged(self, flags: Array, lags: Sequence[int]) -> list[LaggedVariable]:
+        """Return the variables that a table flags, the shortest lags first."""
+        return [self.sources[i].at(lags[j]) for j, i in np.argwhere(flags.T).tolist()]
 
 
 class Evidence(NamedTuple):
@@ -51,12 +82,12 @@ class Conditioned(ABC):
     def score(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         """Test each candidate."""
 
-    def screen(self, sources: Variables, lags: Sequence[int], free: Array, level: float) -> Array:
+    def screen(self, pool: Pool, lags: Sequence[int], free: Array, level: float) -> Array:
         """Return a quick log p-value for each source, over its `free[source, lag]`.
 
         Those at or below `level` need the full test.
         """
-        return np.full(len(sources), -math.inf)
+        return np.full(len(pool), -math.inf)
 
     def shortlists(self, candidates: Mapping[Candidate, float]) -> list[Sequence[Candidate]]:
         """Split the candidates, which come in the order of their quick log p-values.
@@ -65,13 +96,18 @@ class Conditioned(ABC):
         """
         return [list(candidates)]
 
-    def jointly(self, variables: Variables, alpha: float) -> tuple[Variables, Variables]:
-        """Return those that matter in one fit of all; and apart, those that are faint there."""
+    def jointly(
+        self, pool: Pool, lags: Sequence[int], free: Array, alpha: float
+    ) -> tuple[Variables, Variables]:
+        """Return the `free` that matter in one fit of all; and apart, those that are faint there.
+
+        The target's past is returned only where that is what is tested.
+        """
         return (), ()
 
     def further(
         self,
-        sources: Variables,
+        pool: Pool,
         lags: Sequence[int],
         free: Array,
         least: float | None = None,
@@ -82,8 +118,10 @@ class Conditioned(ABC):
         """
         return ()
 
-    def pair(self, variables: Variables, alpha: float) -> Variables:
-        """Return two that matter only together, if there are such."""
+    def pair(
+        self, pool: Pool, lags: Sequence[int], free: Array, parents: Variables, alpha: float
+    ) -> Variables:
+        """Return two, among the `free` and the parents, that matter only together."""
         return ()
 
     def rival(self, candidate: Candidate, others: Variables) -> LaggedVariable | None:

@@ -9,7 +9,7 @@ from .._model.series import Series
 from .._model.tuning import CLIP, LAG_DECAY, MARGIN, PLAIN_LINKS, SHORT_LAG, UNFORESEEN
 from .._support.arrays import Array, unit
 from .._support.memory import require_memory
-from .base import Variables
+from .base import Pool, Variables
 
 _MOST_COUNTED = 50  # series among which links are counted; the work grows as their square
 
@@ -46,11 +46,13 @@ class LagPrior:
     def of(self, variables: Variables) -> list[float]:
         return [self._weights[v.name == self._own][self._places[v.lag]] for v in variables]
 
-    def table(self, sources: Variables, lags: Sequence[int]) -> Array:
+    def table(self, pool: Pool, lags: Sequence[int]) -> Array:
         """Return the weights as `[source, lag]`."""
-        own = np.array([source.name == self._own for source in sources], np.intp)
-        rows = [[weights[self._places[lag]] for lag in lags] for weights in self._weights]
-        return np.asarray(np.array(rows)[own])
+        places, table = [self._places[lag] for lag in lags], np.empty((len(pool), len(lags)))
+        table[:], own = ([weights[place] for place in places] for weights in self._weights)
+        if self._own in pool.places:
+            table[pool.places[self._own]] = own
+        return table
 
 
 def count_links(series: Sequence[Series], lags: Sequence[int]) -> Array:

@@ -148,7 +148,11 @@ class NetworkTest(ResidualTest):
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
         allowance = 0 if conditions.own else self._allowance
         return SearchScorer(
-            conditions, self._prior, allowance, lambda more: self.fit(target, [*given, *more])
+            conditions,
+            self._prior,
+            target[0].name,
+            allowance,
+            lambda more: self.fit(target, [*given, *more]),
         )
 
     @property

@@ -1,13 +1,13 @@
 """A target given its conditions: its time terms, its own past, and curves in its parents."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from .. import _core
 from .._data.embedding import LaggedColumn
 from .._support.arrays import Array
+from .._support.deriving import Deriving
 from .._support.memory import require_memory
 from .projection import Levels
 from .recording import Recording
@@ -23,7 +23,7 @@ def at(table: Array, rows: Array, lag: int) -> Array:
     return np.asarray(table.take(rows - lag, axis=-1, mode="clip"))
 
 
-class Fit:
+class Fit(Deriving):
     """Least squares of `target` on `straight` terms, and on curves in the `curved` ones.
 
     With `condensed`, for a few of the rows, the time terms are one column: their fit to all rows.
@@ -48,7 +48,6 @@ class Fit:
             terms |= TimeTerms([series.values - series.anomaly]) if whole else series.time_terms
         self.is_timed, self.condensed, self.has_levels = bool(terms), condensed, terms.of_trials
         self.levels = [*(one.at(rows) for one in terms.levels), *self._cells()]
-        self._derived: dict[Hashable, Any] = {}
 
         within = self.has_levels or condensed
         given = [((s if within else s.past_only).native(linear), lag) for s, lag in self.given]
@@ -69,13 +68,6 @@ class Fit:
         )
         self.freedom, self.projection = self.native.freedom, self.native.projection
         self.size = self.projection.size * len(rows)  # the numbers in its axes
-
-    def derived[T](self, make: Callable[..., T], *options: Hashable) -> T:
-        """Return make(fit, *options), which is made only once."""
-        if (key := (make, *options)) not in self._derived:
-            self._derived[key] = make(self, *options)
-        made: T = self._derived[key]
-        return made
 
     def terms(self, terms: Sequence[LaggedColumn]) -> list[tuple[_core.Source, int]]:
         """Return some lagged columns as the core takes them."""

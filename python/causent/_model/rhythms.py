@@ -10,21 +10,22 @@ import scipy
 
 from .._core import NestedFits
 from .._support.arrays import Array
+from .clock import Clock, strongest_lines
 from .time_families import Family, with_spares
 from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
 _LEAP = 8  # cycles a window; a line that mostly swerves by more is the noise's
+_SWERVE = 0.3  # of its usual cycles, likewise; red noise has such lines among its slowest
 _DEGREES = (2, 3, 5, 9, 15)  # of the phase; there are no more readings than the last
 
 
-def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
+def of_drifting_rhythms(values: Array, clock: Clock) -> Iterator[Family]:
     """Follow the strongest line from window to window, and fit a polynomial to its phase."""
-    span = int(np.ptp(time)) + 1
+    time, span = clock.time, clock.span
     if min(span, len(time)) < _WINDOWS * ROWS_A_COLUMN * 2 or span > ROWS_A_LEVEL * len(time):
         return
-    time, width = time - time.min(), span // _WINDOWS
-    series = np.bincount(time, values).astype(np.float32)
+    series, width = clock.native.by_time(values), span // _WINDOWS
     if (phase := _ridge(series, width)) is None:
         return
     size = scipy.fft.next_fast_len(span + width)
@@ -40,7 +41,6 @@ def of_drifting_rhythms(values: Array, time: Array) -> Iterator[Family]:
     # The line of the phase may be too long for single precision, and is set aside.
     line = phase[0] + (phase[-1] - phase[0]) * time / (span - 1)
     bend = phase[time] - line
-    line += bend.mean()
     smooth = (line + fit for fit in NestedFits(powers[1 : _DEGREES[-1] + 1]).of(bend, _DEGREES))
     cycles = np.ptp(phase) / (2 * np.pi)
     for degree, angles in zip(_DEGREES, smooth, strict=True):
@@ -75,19 +75,17 @@ def _taper(width: int) -> Array:
 
 def _ridge(series: Array, width: int) -> Array | None:
     """Return the phase that the windows' strongest lines add up to, if most have such a line."""
-    starts = np.arange(0, len(series) - width + 1, width // 2)
-    windows = series[starts[:, None] + np.arange(width)]
-    windows -= windows.mean(axis=1, keepdims=True)
+    starts = range(0, len(series) - width + 1, width // 2)
+    windows = np.array([series[start : start + width] for start in starts])
+    windows -= windows.sum(axis=1, keepdims=True) / width
     windows *= _taper(width)
-    size = scipy.fft.next_fast_len(ROWS_A_LEVEL * width, real=True)
-    power = np.abs(scipy.fft.rfft(windows, size)) ** 2
-    first = size // width  # anything slower is a trend
-    peaks = first + power[:, first:].argmax(axis=1)
-    heights = power[:, first:].max(axis=1) / (power.mean(axis=1, dtype=float) + 1e-300)
-    if median(heights.tolist()) < math.log(width) + MARGIN or median(peaks.tolist()) <= 1.5 * first:
+    lines, heights = strongest_lines(windows, 1)
+    usual = median(lines) * width  # cycles a window
+    if median(heights) < math.log(width) + MARGIN or usual <= 1.5:
         return None
-    if median(np.abs(np.diff(peaks, 2)).tolist()) > _LEAP * first:
+    swerves = [abs(a - 2 * b + c) for a, b, c in zip(lines, lines[1:], lines[2:], strict=False)]
+    if median(swerves) * width > min(_LEAP, _SWERVE * usual):
         return None
-    centres = starts + width / 2
-    rates = scipy.ndimage.median_filter(peaks / size, 3, mode="nearest")
+    centres = np.array(starts) + width / 2
+    rates = scipy.ndimage.median_filter(lines, 3, mode="nearest")
     return np.cumsum(2 * np.pi * np.interp(np.arange(len(series)), centres, rates))

@@ -7,6 +7,7 @@ import numpy as np
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
 from .autoregression import Autoregressions
+from .clock import Clock
 from .time_families import Trends
 from .trial_levels import most_beside_levels
 
@@ -25,6 +26,10 @@ class Sampling:
         if (most, held) not in self._pasts:
             self._pasts[most, held] = Autoregressions(self.present, self.timeline.trial, most, held)
         return self._pasts[most, held]
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock(self.elapsed)
 
     @cached_property
     def trends(self) -> Trends:

@@ -157,17 +157,20 @@ def _proposals(
 ) -> Iterator[Family]:
     rows, timeline = sampling.rows, sampling.timeline
     elapsed, may_step = sampling.elapsed, not holds_its_values(values)
-    yield from sampling.trends.of(residual)
-    yield from of_seasons(residual, whitened, elapsed)
-    yield from of_drifting_rhythms(residual, elapsed)
+    single = residual.astype(np.float32)  # as the core takes it
+    yield from sampling.trends.of(single)
+    yield from of_seasons(single, whitened, sampling.clock)
+    yield from of_drifting_rhythms(single, sampling.clock)
     if may_step:
-        yield from of_steps(residual, elapsed)
+        yield from of_steps(single, elapsed)
     if len(timeline.starts) > 1:
         yield from families.of_trials(residual, values, timeline.trial[rows], elapsed, levels_due)
         if may_step:
-            yield from of_steps(residual, rows)
+            yield from of_steps(single, rows)
     for groups in timeline.calendar:
         yield from families.of_days(residual, groups[rows])
+    if not season.any():
+        return
     growth = season * (elapsed - elapsed.mean())  # a season may grow or fade
     if growth.var() > PREDICTED * np.mean(growth**2):
         growth /= growth.std()

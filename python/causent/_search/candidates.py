@@ -2,14 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
-
-import numpy as np
 
 from .._data.embedding import LaggedColumn, complete, least_to_search
 from .._data.timeline import Rows
-from .._independence.base import LaggedVariable, columns_of
+from .._independence.base import LaggedVariable, Pool, columns_of
 from .._independence.scoring import PAIRED
 from .._model.tuning import ROWS_A_COLUMN
 from .._support.arrays import Array
@@ -33,7 +31,7 @@ class Problem:
     """One target, and what may or must explain it."""
 
     target: LaggedVariable
-    sources: list[LaggedVariable]  # at lag 0
+    pool: Pool
     lags: Lags
     barred: frozenset[tuple[Hashable, int]]  # sources at lags that are forbidden or always given
     required: list[LaggedVariable]
@@ -46,33 +44,15 @@ class Problem:
         """The target's lag 1: always conditioned on, and reported only if it earns that."""
         return self.target.at(1)
 
-    def at(self, lags: Iterable[int]) -> list[LaggedVariable]:
-        """Return the candidates at some lags."""
-        return [
-            source.at(lag)
-            for lag in lags
-            for source in self.sources
-            if (source.name, lag) not in self.barred
-        ]
-
     def free(self, lags: Sequence[int]) -> Array:
         """Return `[source, lag]`: whether it is not barred."""
-        table = np.ones((len(self.sources), len(lags)), bool)
-        places, columns = self.places, {lag: i for i, lag in enumerate(lags)}
-        for name, lag in self.barred:
-            if name in places and lag in columns:
-                table[places[name], columns[lag]] = False
-        return table
-
-    @cached_property
-    def places(self) -> dict[Hashable, int]:
-        return {source.name: place for place, source in enumerate(self.sources)}
+        return ~self.pool.flags(self.barred, lags)
 
     @property
-    def together(self) -> list[LaggedVariable]:
-        """The candidates that are also tried all at once, and in pairs."""
-        count = max(PAIRED // len(columns_of(self.sources)), len(self.lags.near))
-        return self.at(self.lags.every[: count if self.lags.auto else None])
+    def together(self) -> Sequence[int]:
+        """The lags that are also tried all at once, and in pairs."""
+        count = max(PAIRED // int(self.pool.widths.sum()), len(self.lags.near))
+        return self.lags.every[: count if self.lags.auto else None]
 
 
 def problems_for(
@@ -93,7 +73,7 @@ def problems_for(
         ]
     known = columns_of([driver.at(lag) for driver in drivers for lag in given])
     rows_with = cache(lambda depth: encoded.timeline.rows([depth + encoded.estimator.lookback]))
-    problems, shortfalls, sources = [], [], variables + drivers
+    problems, shortfalls, pool = [], [], Pool(variables + drivers)
     for target in targets:
         fixed = [
             source.at(lag)
@@ -109,7 +89,7 @@ def problems_for(
         least = max(least_to_search(len(terms)), encoded.estimator.least_rows(len(terms) + 1))
         if usable >= least:
             problems.append(
-                Problem(target, sources, lags, frozenset(barred), fixed, known, rows, usable)
+                Problem(target, pool, lags, frozenset(barred), fixed, known, rows, usable)
             )
         else:
             shortfalls.append(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .._core import Workers
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
-from .._independence.base import LaggedVariable
+from .._independence.base import LaggedVariable, Pool
 from .._independence.lag_prior import LagPrior
 from .._independence.residual import NetworkTest
 from .._model.factors import Factors
@@ -64,7 +64,7 @@ def chosen(
         recording = Recording(target, timeline, 1, timed=False)
     plan = Lags(every, every[:SHORT_LAG], max(first, 1), auto=True)
     rows = timeline.rows([plan.depth, *(lag for _, lag in given)])
-    problem = Problem(aim, [one], plan, frozenset(), [], list(given), rows, len(rows))
+    problem = Problem(aim, Pool([one]), plan, frozenset(), [], list(given), rows, len(rows))
     test = NetworkTest(recording, rows, linear, LagPrior(every, far=UNFORESEEN), workers)
     test.prepare([aim], given, Factors([], 0.0), 0, own_past=False)
     selection = Selection(test, problem, _ALPHA).run()

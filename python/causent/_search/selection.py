@@ -29,10 +29,10 @@ class Selection:
         self._candidates: list[Candidate] = []
         self._admitted: set[Hashable] = set()
         self._open = problem.free(problem.lags.every)
-        self._screened = np.full(len(problem.sources), np.nan)  # the quick log p-values
+        self._screened = np.full(len(problem.pool), np.nan)  # the quick log p-values
         searched = self._open.any(axis=1)
-        searched[[problem.places[variable.name] for variable in problem.required]] = True
-        self._count, own = int(searched.sum()), problem.places.get(self._own)
+        searched[[problem.pool.places[variable.name] for variable in problem.required]] = True
+        self._count, own = int(searched.sum()), problem.pool.places.get(self._own)
         self._all_shares = self._count - (1 - OWN_SHARE) * (own is not None and searched[own])
         self._admit([*problem.required, *[problem.own_lag][: own is not None]], only_near=True)
         self._partners: dict[LaggedVariable, LaggedVariable] = {}
@@ -62,22 +62,20 @@ class Selection:
         tested: dict[Hashable, list[float]] = {}
         for candidate, evidence in self.evidence.items():
             tested.setdefault(candidate[0].name, []).append(evidence.log_p)
-        found = dict(zip(self._problem.places, self._screened.tolist(), strict=True))
+        found = dict(zip(self._problem.pool.places, self._screened.tolist(), strict=True))
         return found | {n: min(min(p) + math.log(len(p)), 0) for n, p in tested.items()}
 
     def _likely(self, fitted: Conditioned) -> dict[Candidate, float]:
         """Return the candidates that a quick look leaves worth a test, by its log p-values."""
-        problem, near = self._problem, self._problem.lags.near
-        free = self._unheld(self.parents)[:, : len(near)]
+        pool, near = self._problem.pool, self._problem.lags.near
+        free = self._unheld(self.parents, near)
         level = math.log(max(_NULLS_TESTED / max(self._count, 1), _LEAST_LEVEL))
-        log_p = np.where(
-            free.any(axis=1), fitted.screen(problem.sources, near, free, level), np.nan
-        )
-        likely = {
-            problem.sources[i].name: log_p[i] for i in np.flatnonzero(log_p <= level).tolist()
-        }
-        self._screened = np.where(log_p <= level, np.nan, log_p)
-        self._admit([problem.sources[problem.places[name]] for name in likely], only_near=True)
+        self._screened = log_p = fitted.screen(pool, near, free, level)
+        log_p[~free.any(axis=1)] = np.nan
+        places = np.flatnonzero(log_p <= level)
+        likely = {pool.sources[i].name: log_p.item(i) for i in places.tolist()}
+        log_p[places] = np.nan
+        self._admit([pool[name] for name in likely], only_near=True)
         chosen = [
             (c, likely.get(c[0].name, level))
             for c in self._candidates
@@ -85,12 +83,9 @@ class Selection:
         ]
         return dict(sorted(chosen, key=lambda item: item[1]))
 
-    def _unheld(self, variables: Iterable[LaggedVariable]) -> Array:
-        """Return `[source, lag]`: whether it is neither barred nor among the variables."""
-        free, every = self._open.copy(), self._problem.lags.every
-        for variable in (variable for variable in variables if variable.lag in every):
-            free[self._problem.places[variable.name], every.index(variable.lag)] = False
-        return free
+    def _unheld(self, variables: Iterable[LaggedVariable], lags: Sequence[int]) -> Array:
+        """Return `[source, lag]` for the first lags: whether neither barred nor among these."""
+        return self._open[:, : len(lags)] > self._problem.pool.flags(variables, lags)
 
     def _admit(self, variables: Variables, *, only_near: bool = False) -> None:
         """Make some more variables candidates, and their sources at the near lags."""
@@ -122,17 +117,23 @@ class Selection:
         level = math.exp(self._log_alpha)
         if not free:
             return ()
-        first, faint = test.condition(self._target, self.parents, free).jointly(free, level)
+        first, faint = self._jointly(test.condition(self._target, self.parents, free), free, level)
         return [*first, *faint]
+
+    def _jointly(
+        self, fitted: Conditioned, variables: Variables, alpha: float
+    ) -> tuple[Variables, Variables]:
+        pool, lags = self._problem.pool, sorted({variable.lag for variable in variables})
+        return fitted.jointly(pool, lags, pool.flags(variables, lags), alpha)
 
     def _further(self, fitted: Conditioned, level: float) -> Variables:
         """Return the lags of a source that pass, among those that are no candidates yet."""
         problem = self._problem
         if problem.lags.near == problem.lags.every:
             return ()
-        free = self._unheld(self._free)
+        free = self._unheld(self._free, problem.lags.every)
         free[:, : len(problem.lags.near)] = False
-        for candidate in fitted.further(problem.sources, problem.lags.every, free):
+        for candidate in fitted.further(problem.pool, problem.lags.every, free):
             self._admit(candidate, only_near=True)
             # A window is tested whole, with the lags that were candidates already.
             known = [v for v in self._free if v.name == candidate[0].name and v not in self.parents]
@@ -145,9 +146,10 @@ class Selection:
 
     def _forward(self) -> None:
         loose = math.exp(self._log_alpha) * min(self._test.slack, max(self._count, 1))
-        together = self._problem.together
-        others = [v for v in together if v.name != self._own]
-        first, faint = self._test.condition(self._target, self.parents).jointly(others, loose)
+        pool, lags = self._problem.pool, self._problem.together
+        free = self._open[:, : len(lags)]
+        fitted = self._test.condition(self._target, self.parents)
+        first, faint = fitted.jointly(pool, lags, free, loose)
         self.parents += first
         self._admit(self.parents)
 
@@ -155,9 +157,9 @@ class Selection:
             nonlocal faint
             found = self._best(fitted, loose)
             if not found and (faint := [v for v in faint if v not in self.parents]):
-                found, faint = fitted.jointly(faint, loose * len(faint) / len(others))
+                found, faint = self._jointly(fitted, faint, loose * len(faint) / free.sum())
                 self._admit(found)
-            return found or self._further(fitted, loose) or self._pair(fitted, together)
+            return found or self._further(fitted, loose) or self._pair(fitted, lags)
 
         while found := step(self._test.condition(self._target, self.parents)):
             self.parents += found
@@ -175,10 +177,10 @@ class Selection:
                 return best.lags
         return ()
 
-    def _pair(self, fitted: Conditioned, together: Variables) -> Variables:
+    def _pair(self, fitted: Conditioned, lags: Sequence[int]) -> Variables:
         """Return the new ones of two that matter only together, if there are such."""
-        paired = list(dict.fromkeys([*together, *self.parents]))
-        if pair := fitted.pair(paired, PAIRS_SHARE * math.exp(self._log_alpha)):
+        free, level = self._open[:, : len(lags)], PAIRS_SHARE * math.exp(self._log_alpha)
+        if pair := fitted.pair(self._problem.pool, lags, free, self.parents, level):
             self._admit(pair)
             self._partners |= {pair[0]: pair[1], pair[1]: pair[0]}
         return [variable for variable in dict.fromkeys(pair) if variable not in self.parents]
@@ -309,20 +311,16 @@ class Selection:
 
 def plainly_beyond(test: Test, problem: Problem, parents: Variables) -> Variables:
     """Return a lag past the last at which another variable tells of the target, if one is plain."""
-    sources = [
-        source
-        for source in problem.sources
-        if source.name != problem.target.name
-        and (
-            isinstance(source.name, Driver)
-            or (source.name, problem.lags.every[-1]) not in problem.barred
-        )
-    ]
-    if not sources:
+    pool, lags = problem.pool, problem.lags
+    looked = np.ones(len(pool), bool)
+    for name, lag in [*problem.barred, (problem.target.name, lags.every[-1])]:
+        if lag == lags.every[-1] and name in pool.places and not isinstance(name, Driver):
+            looked[pool.places[name]] = False
+    if not (count := int(looked.sum())):
         return ()
     fitted, level = test.condition([problem.target], parents), math.log(LEAST_ALPHA)
-    free = np.ones((len(sources), len(problem.lags.beyond)), bool)
-    for evidence in fitted.score(fitted.further(sources, problem.lags.beyond, free, -level / 2)):
-        if test.adjusted(evidence, len(sources)) <= level:
+    free = looked[:, None].repeat(len(lags.beyond), axis=1)
+    for evidence in fitted.score(fitted.further(pool, lags.beyond, free, -level / 2)):
+        if test.adjusted(evidence, count) <= level:
             return evidence.lags[:1]
     return ()
