@@ -65,7 +65,7 @@ Entropy entropy_of(const Noise& noise, const std::vector<std::size_t>& responses
   for (const double energy : whitening.energies) level += std::log(energy / noise.freedom) / 2;
   // The squares are over all rows, not the freedom, since what the fit took of them varies too.
   Series squares = constant(count, 0);
-  for (const Series& axis : whitening.axes(residuals, kDouble))
+  for (const Series& axis : whitening.axes(residuals))
     squares = map([=](double all, double q) { return all + q * q * count; }, squares, axis);
   Series normal = map([=](double square) { return level + square / 2; }, centred(squares));
   if (noise.weights) {

@@ -42,9 +42,9 @@ Projection::Projection(std::size_t rows, std::vector<Grouping> levels) : rows_(r
 
 void Projection::extend(Sheet table) {
   const auto new_axes = [&](double least) {
-    table = left(std::move(table), kDouble);
+    table = left(std::move(table));
     const Whitening whitening(products(table, table), least, false);
-    table = whitening.axes(std::move(table), kDouble);
+    table = whitening.axes(std::move(table));
     return whitening.energies;
   };
   // An axis from a series that was nearly explained has that series' rounding, magnified, and so is

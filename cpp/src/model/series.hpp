@@ -101,16 +101,16 @@ double total(std::size_t size, Term term) {
   return vectorised([=] {
     using Number = decltype(term(0));
     constexpr std::size_t kBlock = 512, kSums = 128 / sizeof(Number);
-    Number terms[kBlock];
     double all = 0;
-    for (std::size_t first = 0; first < size; first += kBlock) {
-      const std::size_t count = std::min(kBlock, size - first);
+    for (std::size_t t = 0; t < size;) {
+      const std::size_t end = std::min(t + kBlock, size);
       Number sums[kSums] = {};
-      for (std::size_t t = 0; t < count; ++t) terms[t] = term(first + t);
-      for (std::size_t t = count; t % kSums; ++t) terms[t] = 0;
-      for (std::size_t t = 0; t < count; t += kSums) {
-        for (std::size_t k = 0; k < kSums; ++k) sums[k] += terms[t + k];
+      for (; t + kSums <= end; t += kSums) {
+#pragma GCC unroll 1
+        for (std::size_t k = 0; k < kSums; ++k) sums[k] += term(t + k);
       }
+      for (std::size_t k = 0; k < end - t; ++k) sums[k] += term(t + k);
+      t = end;
       for (std::size_t half = kSums / 2; half > 0; half /= 2) {
         for (std::size_t k = 0; k < half; ++k) sums[k] += sums[k + half];
       }

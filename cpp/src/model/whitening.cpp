@@ -45,11 +45,11 @@ Whitening::Whitening(Table<const double> gram, double least, bool in_order) {
   });
 }
 
-Sheet Whitening::axes(Sheet table, Precision precision) const {
+Sheet Whitening::axes(Sheet table) const {
   Sheet series;
   for (const std::size_t i : kept) series.push_back(std::move(table[i]));
   const Sheet out = spares(series);
-  blend({}, series, slopes_.data(), out, precision);
+  blend({}, series, slopes_.data(), out, kSingle);
   return out;
 }
 
@@ -86,7 +86,7 @@ Whitening in_order(const Sheet& features) {
 
 Whitening orthonormalise(Sheet& features) {
   const Whitening whitening = in_order(features);
-  features = whitening.axes(std::move(features), kSingle);
+  features = whitening.axes(std::move(features));
   return whitening;
 }
 

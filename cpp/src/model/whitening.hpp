@@ -14,7 +14,7 @@ class Whitening {
   Whitening(Table<const double> gram, double least, bool in_order);
 
   /// Returns the axes of the series whose Gram matrix it has.
-  Sheet axes(Sheet table, Precision precision) const;
+  Sheet axes(Sheet table) const;
 
   /// That of an axis on the kept series j.
   double slope(std::size_t axis, std::size_t j) const { return slopes_[axis * kept.size() + j]; }
