@@ -5,10 +5,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 #include <vector>
 
+#include "aligned.hpp"
 #include "formula.hpp"
 #include "kernels/tables.hpp"
 #include "line.hpp"
@@ -57,21 +57,6 @@ struct PlaneJob {
   const std::uint32_t* rank_on_b;  ///< by rank on a
   const Span *a_spans, *b_spans;   ///< each by rank on its own line
   std::int32_t* counts;            ///< by rank on a; 0 beforehand
-};
-
-/// Numbers that start on a cache line. They are left uninitialised, so that their page faults fall
-/// to the threads that fill them.
-class Aligned {
- public:
-  explicit Aligned(std::size_t size) : values_(new double[size + kLine]) {}
-  double* data() const {
-    return values_.get() +
-           (0 - reinterpret_cast<std::uintptr_t>(values_.get()) / sizeof(double)) % kLine;
-  }
-
- private:
-  static constexpr std::size_t kLine = 64 / sizeof(double);
-  std::unique_ptr<double[]> values_;
 };
 
 /// KSG for many X against one (Y, Z).

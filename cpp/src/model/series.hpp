@@ -10,12 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "aligned.hpp"
 #include "kernels/kernels.hpp"
 
 namespace causent::detail {
-
-/// Returns memory that starts a line of the cache.
-std::shared_ptr<void> room_for(std::size_t bytes);
 
 /// Numbers that nobody changes once they are shared. With none, it is false.
 template <class T>
