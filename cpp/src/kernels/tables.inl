@@ -37,7 +37,11 @@ CAUSENT_INLINE Native<std::int32_t> multiply_add(Native<std::int32_t> a, Native<
 
 template <class T, class Count>
 CAUSENT_INLINE Native<T> load_rows(const std::int16_t* from, Count) {
-  return Native<T>::load(from);
+  Native<T> lanes = Native<T>::load(from);
+#if defined(__x86_64__)
+  __asm__("" : "+x"(lanes.parts[0]));  // else GCC loads it again for each product
+#endif
+  return lanes;
 }
 
 /// Returns `count` numbers, and then zeros.

@@ -69,7 +69,9 @@ class Job:
 
     @cached_property
     def encoded(self) -> Encoded:
-        return Encoded(self.variables + self.drivers, self.timeline, self.estimator)
+        """The columns that the estimator sees: none, if the model gives the values."""
+        columns = [] if self.values_from_model else self.variables + self.drivers
+        return Encoded(columns, self.timeline, self.estimator)
 
     @cached_property
     def recording(self) -> Recording:
@@ -131,6 +133,7 @@ class Job:
         with serial_blas():
             for name in _DERIVED:
                 getattr(self, name)
+        self.recording.drop_trends()
 
     def only(self, rows: Array) -> Job:
         """Return a job that only finds the links, at some rows. The series' models are shared."""

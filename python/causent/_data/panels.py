@@ -74,7 +74,8 @@ def require_no_keys(fields: list[Field], labels: list[Array]) -> None:
     of so many cells once in exp(n^2 / 2 cells).
     """
     keys = [f for f in fields[:_MOST_KEYS] if len(f.components) == 1 and f.role != "variable"]
-    codes = {f.title: numbered(f.values) for f in keys if f.components[0].missing is None}
+    keys = [f for f in keys if f.components[0].missing is None and _may_repeat(f.values)]
+    codes = {f.title: numbered(f.values) for f in keys}
     pairs = list(itertools.combinations(codes, 2))
     if labels:
         pairs, codes["the trials"] = [(title, "the trials") for title in codes], joint(labels)
@@ -99,6 +100,11 @@ def require_no_keys(fields: list[Field], labels: list[Array]) -> None:
                 f". {PIVOT}. If they are variables, say so with ",
                 Option("columns", words="time=range(len(data))"),
             )
+
+
+def _may_repeat(values: Array) -> bool:
+    """Real numbers mostly do not, and counting them is much quicker than numbering them."""
+    return values.dtype.kind != "f" or 2 * len(np.unique(values)) <= len(values)
 
 
 def _distinct(fields: list[Field], *more: Array) -> int:

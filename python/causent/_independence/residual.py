@@ -10,6 +10,7 @@ from collections.abc import Hashable, Sequence
 from typing import Self
 
 from .._core import Workers
+from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
 from .._data.timeline import Rows, listed
 from .._model.factors import Factors, hidden_share
@@ -94,16 +95,16 @@ class ResidualTest(Test):
             held = listed(complete(terms, timeline.reaching(self._rows, deepest)))
             if len(held) < self._least_rows(len(curved), len(straight)):
                 return None
-            self._make_room()
+            self._make_room(0)
             fit = Fit(self._recording, *key, held, self._linear, self._condensed)
+            self._make_room(fit.size)
         self._fits[key] = fit  # the one used last goes last
         if rows is not None and len(rows) < len(fit.rows):
             return Fit(self._recording, *key, rows, self._linear, self._condensed)
         return fit
 
-    def _make_room(self) -> None:
-        """Drop the fits that were used longest ago, until the others are few enough."""
-        kept = 0
+    def _make_room(self, kept: int) -> None:
+        """Drop the fits that were used longest ago, until few numbers are beside those `kept`."""
         for key, fit in reversed(list(self._fits.items())):
             kept += fit.size
             if kept > _KEPT and fit is not self._whole:
@@ -134,7 +135,7 @@ class NetworkTest(ResidualTest):
         own_past: bool = True,
     ) -> NetworkTest:
         """Set the drivers. Hidden ones count only if their past tells of this target."""
-        self._own_past = own_past
+        self._own_past, self._own_lags = own_past, functools.cache(_own_lags)
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             hidden = lagged(factors.columns, *range(1, lags + 1))
@@ -185,29 +186,29 @@ class NetworkTest(ResidualTest):
         (name, _, columns), order = target[0], self._order(target)
         if any(one.name == name for one in tested):
             order = min(order, self._prior.last)  # own lags that are no candidates would hide these
-        bent, lines, names = list[LaggedVariable](), list[LaggedVariable](), list[Hashable]()
+        names: list[Hashable] = []
+        bent, lines = [], []
         for one in given:  # a source's many lags seldom need curves, and those would be slow
-            few = names.count(one.name) < SHORT_LAG or (one.name, one.lag) == (name, 1)
-            (bent if few else lines).append(one)
+            if names.count(one.name) < SHORT_LAG or (one.name, one.lag) == (name, 1):
+                bent.append(one)
+            else:
+                lines.append(one)
             names.append(one.name)
-        curved = dict.fromkeys(
-            [
-                *columns_of(bent[::-1]),
-                *lagged(columns, *[1][:order]),
-                *self._known,
-                *self._hidden[:1],
-            ]
-        )
-        straight = dict.fromkeys(
-            [*lagged(columns, *range(2, order + 1)), *self._hidden, *columns_of(lines)]
-        )
-        left_out = columns_of(tested)
-        return [term for term in curved if term not in left_out], [
-            term for term in straight if term not in left_out and term not in curved
-        ]
+        last, earlier = self._own_lags(columns, order)
+        curved = dict.fromkeys([*columns_of(bent[::-1]), *last, *self._known, *self._hidden[:1]])
+        straight = dict.fromkeys([*earlier, *self._hidden, *columns_of(lines)])
+        for term in columns_of(tested):
+            curved.pop(term, None)
+            straight.pop(term, None)
+        return list(curved), [term for term in straight if term not in curved]
 
     def _least_rows(self, curved: int, straight: int) -> int:
         return max(least_to_search(curved), least_to_test(curved + straight))
+
+
+def _own_lags(columns: Sequence[Column], order: int) -> tuple[list[LaggedColumn], ...]:
+    """Return lag 1, and the further ones."""
+    return lagged(columns, *[1][:order]), lagged(columns, *range(2, order + 1))
 
 
 def warn_of_short_trials(recording: Recording, targets: Sequence[LaggedColumn]) -> None:

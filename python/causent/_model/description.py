@@ -31,7 +31,9 @@ class Description:
 
     def whitened(self, values: Array) -> Array:
         innovations = self._fit(values).innovations
-        return scattered(innovations, self._noise.rows, len(self._sampling.present))[self._rows]
+        return self._sampling.taken(
+            scattered(innovations, self._noise.rows, len(self._sampling.present))
+        )
 
     def level_score(self, values: Array) -> float:
         """Return the normal score of the mean of a trial's earlier rows, beside the own lags."""

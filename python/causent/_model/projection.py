@@ -21,4 +21,5 @@ class Levels(NamedTuple):
 
 def beside(rows: int, basis: Sheet, levels: Sequence[Levels] = ()) -> Projection:
     """Return what takes a constant, the levels and a basis of about unit variance out of series."""
-    return Projection(rows, [one[:2] for one in levels]).extended(basis)
+    projection = Projection(rows, [one[:2] for one in levels])
+    return projection.extended(basis) if len(basis) else projection

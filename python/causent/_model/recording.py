@@ -44,6 +44,11 @@ class Recording:
             self._samplings[key] = Sampling(present, timeline)
         return self._samplings[key]
 
+    def drop_trends(self) -> None:
+        """Free their basis, which is thirty series, once the time terms are found."""
+        for sampling in self._samplings.values():
+            vars(sampling).pop("trends", None)
+
     def derived(self, values: Array) -> Series:
         """Return the series of some values that were not recorded, and have no time axis."""
         column = Column("a derived series", values, (values.min(), values.max()))

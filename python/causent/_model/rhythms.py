@@ -83,9 +83,9 @@ def _ridge(series: Array, width: int) -> Array | None:
     usual = median(lines) * width  # cycles a window
     if median(heights) < math.log(width) + MARGIN or usual <= 1.5:
         return None
-    swerves = [abs(a - 2 * b + c) for a, b, c in zip(lines, lines[1:], lines[2:], strict=False)]
-    if median(swerves) * width > min(_LEAP, _SWERVE * usual):
+    triples = [lines[i : i + 3] for i in range(len(lines) - 2)]
+    if median(abs(a - 2 * b + c) for a, b, c in triples) * width > min(_LEAP, _SWERVE * usual):
         return None
     centres = np.array(starts) + width / 2
-    rates = scipy.ndimage.median_filter(lines, 3, mode="nearest")
+    rates = [lines[0], *map(median, triples), lines[-1]]
     return np.cumsum(2 * np.pi * np.interp(np.arange(len(series)), centres, rates))

@@ -35,6 +35,10 @@ class Sampling:
     def trends(self) -> Trends:
         return Trends(self.elapsed)
 
+    def taken(self, table: Array) -> Array:
+        """Return a table of the timeline at the rows: itself, if those are all."""
+        return table if len(self.rows) == len(self.present) else table[..., self.rows]
+
     def filled(self, table: Array) -> Array:
         """Return a table that is given at the rows, with 0 at the timeline's others."""
         return scattered(table, self.rows, len(self.present))

@@ -41,8 +41,9 @@ class Series:
     def __init__(self, column: Column, timeline: Timeline, others: Recording) -> None:
         self.column, self._timeline, self._others = column, timeline, others
         self._sampling = sampling = others.sampling(column.missing, timeline)
-        self.present, self.rows, self._filled = sampling.present, sampling.rows, sampling.filled
-        values = column.values[self.rows].astype(float)
+        self.present, self.rows = sampling.present, sampling.rows
+        self._taken, self._filled = sampling.taken, sampling.filled
+        values = self._recorded
         self.levels = int(np.count_nonzero(np.diff(np.sort(values)))) + 1  # its different values
         values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
         self.values = self._filled(values)
@@ -51,7 +52,7 @@ class Series:
     @cached_property
     def deviation(self) -> float:
         """The standard deviation, in the data's units."""
-        return float(_core.standardize(self.column.values[self.rows].astype(float), False)[1][0])
+        return float(_core.standardize(self._recorded, False)[1][0])
 
     @cached_property
     def unscaled_time(self) -> Array:
@@ -61,7 +62,11 @@ class Series:
     @cached_property
     def unscaled(self) -> Array:
         """The values as they were recorded, at unit variance."""
-        return self._filled(unit(self.column.values[self.rows].astype(float))[:, 0])
+        return self._filled(unit(self._recorded)[:, 0]) if self.scale else self.values
+
+    @property
+    def _recorded(self) -> Array:
+        return np.asarray(self._taken(self.column.values), float)
 
     @cached_property
     def discrete(self) -> bool:
@@ -73,7 +78,7 @@ class Series:
 
     @cached_property
     def switches(self) -> bool:
-        return self.discrete and holds_its_values(self.values[self.rows])
+        return self.discrete and holds_its_values(self._taken(self.values))
 
     @cached_property
     def own_time_terms(self) -> TimeTerms:
@@ -105,7 +110,7 @@ class Series:
         """Return the same series, less what follows the target inside each trial."""
         table, order = self._table, min(max(self.order, 1), self._sampling.most_beside_levels)
         slopes = table @ table[0] / (table[0] @ table[0] + ROUNDING)
-        follows = echo(table[0], target.anomaly[self.rows], order, self._sampling.trial)
+        follows = echo(table[0], self._taken(target.anomaly), order, self._sampling.trial)
         return self._with(table - np.outer(slopes, follows))
 
     @property
@@ -133,7 +138,7 @@ class Series:
 
     @cached_property
     def _autoregression(self) -> Fitted:
-        deviation = float(self.anomaly[self.rows].std()) or 1
+        deviation = float(self._taken(self.anomaly).std()) or 1
         fitted = self.past.fit(self.anomaly / deviation, ORDER_COST)
         left = (fitted.innovations * deviation).astype(np.float32)
         return fitted._replace(innovations=scattered(left, self.past.rows, len(self.present)))
@@ -194,12 +199,12 @@ class Series:
     @cached_property
     def _tables(self) -> tuple[Array, Array]:
         require_memory("the features of a series", FEATURES, len(self.present))
-        count, values = min(FEATURES, max(self.levels - 1, 1)), self.values[self.rows]
+        count, values = min(FEATURES, max(self.levels - 1, 1)), self._taken(self.values)
         if self.column.labels:
-            curves = self._filled(flags_of(self.codes[self.rows], count))
+            curves = self._filled(flags_of(self._taken(self.codes), count))
             return curves, curves[:3]
         if not self.discrete and self.time_terms.curves:  # a trend's ranks would be only time
-            anomaly = self.anomaly[self.rows]
+            anomaly = self._taken(self.anomaly)
             values = unit(anomaly)[:, 0] if anomaly.var() <= MOSTLY_TIME else values
         curves, shapes = map(self._filled, curves_and_shapes(values, count))
         return curves, curves[:3] if self.discrete else shapes
@@ -245,17 +250,17 @@ class Series:
     @cached_property
     def fading_features(self) -> Array:
         """Fading sums of its features' changes, which are stationary (Kostakis et al. 2015)."""
-        table = self.features[:, self.rows]
+        table = self._taken(self.features)
         changes = np.diff(table, prepend=table[:, :1])
         changes[:, 1:] *= np.diff(self._timeline.times[self.rows]) == 1
         memory = max(0, 1 - FADING / np.sqrt(len(self.rows)))
         return self._filled(_core.fading_sums(changes, memory))
 
     def _time_terms(self, switches: Array) -> TimeTerms:
-        return find_time_terms(self.values[self.rows], self._sampling, switches)
+        return find_time_terms(self._taken(self.values), self._sampling, switches)
 
     def _without_time(self, table: Array) -> Array:
         if not self.time_terms:
             return table
-        left = self.time_terms.projection(self.rows).left(table[:, self.rows])
+        left = self.time_terms.projection(self.rows).left(self._taken(table))
         return self._filled(left.astype(table.dtype, copy=False))

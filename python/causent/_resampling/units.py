@@ -1,5 +1,6 @@
 """Standard errors over independent units: the trials if there are several, else blocks of rows."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -32,10 +33,15 @@ def units_of(timeline: Timeline, rows: Array) -> Units:
         trial = timeline.trial[rows]
         if len(firsts := np.flatnonzero(np.diff(trial, prepend=-1))) >= MANY_TRIALS:
             return Units(trial[firsts], firsts, len(rows))
-    # Blocks outlast ever more memory as the rows grow, and there are ever more of them.
-    count = min(round(2 * math.sqrt(len(rows))), len(rows))
-    firsts = np.arange(count - 1, count * len(rows) + count - 1, len(rows)) // count
+    firsts = _blocks(len(rows))
     return Units(len(timeline.starts) + rows[firsts], firsts, len(rows))
+
+
+@functools.lru_cache
+def _blocks(rows: int) -> Array:
+    """Blocks outlast ever more memory as the rows grow, and there are ever more of them."""
+    count = min(round(2 * math.sqrt(rows)), rows)
+    return np.arange(count - 1, count * rows + count - 1, rows) // count
 
 
 class Measured(NamedTuple):
@@ -54,7 +60,8 @@ class Measured(NamedTuple):
         error (Bell and McCaffrey 2002).
         """
         names, firsts, rows = units
-        shares = np.add.reduceat(weights, firsts) / weights.sum()
+        shares = np.add.reduceat(weights, firsts)
+        shares /= shares.sum()
         parts = np.add.reduceat(influence, firsts) / np.sqrt(np.maximum(1 - shares, 1 / rows))
         return Measured(float(value), names, parts, max(1 / float(shares @ shares) - 1, 1))
 
@@ -94,5 +101,10 @@ class Measured(NamedTuple):
 
 
 def around(value: float, error: float, freedom: float, level: float = 0.95) -> Interval:
-    half = float(scipy.special.stdtrit(freedom, (1 + level) / 2)) * error
+    half = _quantile(freedom, level) * error
     return value - half, value + half
+
+
+@functools.lru_cache
+def _quantile(freedom: float, level: float) -> float:
+    return float(scipy.special.stdtrit(freedom, (1 + level) / 2))

@@ -148,8 +148,9 @@ class Selection:
         loose = math.exp(self._log_alpha) * min(self._test.slack, max(self._count, 1))
         pool, lags = self._problem.pool, self._problem.together
         free = self._open[:, : len(lags)]
-        fitted = self._test.condition(self._target, self.parents)
-        first, faint = fitted.jointly(pool, lags, free, loose)
+        first, faint = self._test.condition(self._target, self.parents).jointly(
+            pool, lags, free, loose
+        )
         self.parents += first
         self._admit(self.parents)
 
