@@ -75,6 +75,11 @@ def wavering_rhythm(rng: Generator) -> Situation:
     return ar(rng, 2000) + np.c_[wave[2:], wave[:-2]], NONE, TWO
 
 
+def weekly_job(rng: Generator) -> Situation:
+    """Hourly loads of two machines, whose schedules are an hour apart."""
+    return ar(rng, 4000) + 6 * ((time(4000) - [0, 1]) % 168 == 5), NONE, TWO
+
+
 def slow_subjects(rng: Generator) -> Situation:
     data = np.vstack([pair(rng, 8, 0.8) + 2 * rng.normal(size=2) for _ in range(125)])
     return data, ONE, {"max_lag": 1, "trials": np.arange(1000) // 8}
@@ -131,6 +136,7 @@ FALSE_LINKS = [
     twenty_level_shifts,
     quickening_rhythm,
     wavering_rhythm,
+    weekly_job,
 ]
 MISSED_LINKS = [
     slow_subjects,

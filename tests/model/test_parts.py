@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.signal
 from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from scipy.special import gammaln
@@ -9,13 +10,18 @@ from scipy.stats import chi2
 from scipy.stats import t as student
 
 from causent import _core
+from causent._data.timeline import Timeline
 from causent._independence.statistic import joined, log_chi_square
 from causent._model.autoregression import Autoregressions
-from causent._model.clock import strongest_lines
+from causent._model.clock import Clock, strongest_lines
 from causent._model.projection import Levels, beside
+from causent._model.pulses import of_pulses
+from causent._model.rhythms import of_drifting_rhythms
+from causent._model.sampling import Sampling
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
 from causent._model.time_families import of_trials
+from causent._model.time_terms import find_time_terms
 from causent._model.tuning import TESTS
 from situations import ar
 
@@ -76,6 +82,23 @@ def test_a_line_is_found_to_a_hundredth_of_a_cycle(cycles):
     (line,), (height,) = strongest_lines(series[None], 2)
     assert _core.sharpened(series, line) * 600 == pytest.approx(cycles, abs=0.01)
     assert 0.8 * 300 < height < 1.02 * 300
+
+
+@pytest.mark.parametrize(("period", "height"), [(41, 3), (337, 6)])
+def test_a_pulse_on_a_schedule_is_put_down_to_time(period, height):
+    """The first has lines, but mostly at high harmonics. The second has none."""
+    time = np.arange(3000)
+    sampling, pulse = Sampling(time >= 0, Timeline(3000, np.zeros(1, int))), time % period == 7
+    for noise in np.random.default_rng(0).normal(size=(5, 3000)):
+        terms = find_time_terms(standard(noise + height * pulse), sampling, np.empty((0, 3000)))
+        assert terms.projection(time).left([pulse]).var() < 1e-6 * pulse.var()
+        assert not list(of_pulses(noise, noise, sampling.clock))
+
+
+def test_red_noise_is_seldom_followed_as_a_rhythm():
+    clock, noise = Clock(np.arange(1000)), np.random.default_rng(0).normal(size=(50, 1000))
+    red = scipy.signal.lfilter([1], [1, -0.7], noise)
+    assert sum(bool(list(of_drifting_rhythms(one, clock))) for one in red) < 15
 
 
 def test_a_long_trial_is_not_its_own_response():

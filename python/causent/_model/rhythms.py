@@ -16,7 +16,7 @@ from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _WINDOWS = 8  # side by side; the period is read in each, and in those halfway between
 _LEAP = 8  # cycles a window; a line that mostly swerves by more is the noise's
-_SWERVE = 0.3  # of its usual cycles, likewise; red noise has such lines among its slowest
+_SWERVE = 0.75  # of its usual cycles, likewise; red noise has such lines among its slowest
 _DEGREES = (2, 3, 5, 9, 15)  # of the phase; there are no more readings than the last
 
 

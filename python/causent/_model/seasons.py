@@ -14,6 +14,7 @@ from .time_families import Family
 from .tuning import MARGIN, MOST_HARMONICS, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 _NEAR = 16  # whole periods that are tried, to each side of a line's
+_CHANCE = 100  # periods that have a line among their high harmonics by chance; more are not tried
 
 
 def of_seasons(values: Array, whitened: Array, clock: Clock) -> Iterator[Family]:
@@ -68,10 +69,16 @@ def _whole_periods(sums: Array, noise: float, clock: Clock, frequency: float) ->
         last = min(nearest + _NEAR, math.ceil(harmonic / (frequency - slack)) - 1, longest)
         if first <= last:
             ranges.append(range(first, last + 1))
-    periods = list(itertools.chain(*ranges))
+    # A pulse has all harmonics alike, so its strongest line may be any of them.
+    others = np.arange(2, min(longest, math.isqrt(3 * _CHANCE * clock.span)) + 1)
+    turns = others * frequency
+    others = others[
+        (turns > MOST_HARMONICS + 0.5) & (np.abs(turns - turns.round()) < slack * others)
+    ]
+    periods = [*itertools.chain(*ranges), *others.tolist()]
     explained = zip(clock.native.explained(sums, periods), periods, strict=True)
     found = [(squares - 2 * period * noise, period) for squares, period in explained]
-    return {max(found[: len(ranges[0])])[1], max(found)[1]} if found else set()
+    return {max(found[: len(ranges[0]) if ranges else 1])[1], max(found)[1]} if found else set()
 
 
 def has_a_line(values: Array, clock: Clock) -> bool:

@@ -61,13 +61,18 @@ def of_groups(name: str, values: Array, groups: Array) -> Iterator[Family]:
 def of_days(values: Array, groups: Array) -> Iterator[Family]:
     """A level for each group of the calendar, or for the few that stand out, as holidays do."""
     yield from of_groups("calendar", values, groups)
+    yield from of_standing_out("calendar", values, groups)
+
+
+def of_standing_out(name: str, values: Array, groups: Array, naming: float = 0) -> Iterator[Family]:
+    """A level for each of the few groups that stand out most, and one for all the others."""
     counts = np.bincount(groups)
     energies = np.bincount(groups, values) ** 2 / np.maximum(counts, 1) * (counts > 1)
     ranks = np.argsort(np.argsort(-energies, kind="stable")) + 1
     for count in growing(int(np.count_nonzero(energies)) // ROWS_A_LEVEL):
         few = np.minimum(ranks, count + 1)[groups]
-        naming = count * math.log(len(counts) / count)
-        yield Family("calendar", means(values, few), count, naming, [Levels(few)])
+        places = count * math.log(len(counts) / count)
+        yield Family(name, means(values, few), count, naming + places, [Levels(few)])
 
 
 def of_trials(

@@ -15,6 +15,7 @@ from .._support.memory import require_memory
 from . import time_families as families
 from .description import Description
 from .projection import Levels, beside
+from .pulses import of_pulses
 from .rhythms import of_drifting_rhythms
 from .sampling import Sampling
 from .seasons import of_seasons
@@ -160,6 +161,7 @@ def _proposals(
     single = residual.astype(np.float32)  # as the core takes it
     yield from sampling.trends.of(single)
     yield from of_seasons(single, whitened, sampling.clock)
+    yield from of_pulses(residual, whitened, sampling.clock)
     yield from of_drifting_rhythms(single, sampling.clock)
     if may_step:
         yield from of_steps(single, elapsed)
