@@ -13,7 +13,7 @@ namespace {
 
 using namespace detail;
 
-constexpr std::size_t kLanes = BatchJob::kLanes, kPiece = 128;
+constexpr std::size_t kLanes = BatchJob::kLanes, kRow = BatchJob::kRow, kPiece = 128;
 
 /// With at most one column in Z the lists of its neighbours are long, and counting by ranks, one X
 /// at a time, is quicker than walking them.
@@ -62,17 +62,18 @@ double rank_terms(View<double> x, const std::optional<Line>& z, const double* ra
   return sum;
 }
 
-/// Prepares a block of lanes from `first` on, with the rows in `order`, in both of a job's layouts.
+/// Prepares a row of lanes from `first` on, with the rows in `order`, in both of a job's layouts.
 void lay_out(View<double> xs, std::size_t x_width, std::size_t first,
-             const std::vector<std::int32_t>& order, std::size_t padded, const KsgOptions& options,
-             double* by_lane, double* by_point) {
+             const std::vector<std::int32_t>& order, std::size_t padded,
+             const Matrix<double>& draws, const KsgOptions& options, double* by_lane,
+             double* by_point) {
   const auto column = [&](std::size_t lane, std::size_t c) {
     return by_lane + (lane * x_width + c) * padded;
   };
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+  for (std::size_t lane = 0; lane < kRow; ++lane) {
     const Matrix<double> one =
         prepared(xs.columns(std::min((first + lane) * x_width, xs.cols() - x_width), x_width),
-                 Role::kX, options);
+                 draws, options);
     for (std::size_t c = 0; c < x_width; ++c) {
       double* out = column(lane, c);
       for (const std::int32_t row : order) *out++ = one(row, c);
@@ -81,10 +82,29 @@ void lay_out(View<double> xs, std::size_t x_width, std::size_t first,
   }
   for (std::size_t i = 0; i < order.size(); ++i) {
     for (std::size_t c = 0; c < x_width; ++c) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane) *by_point++ = column(lane, c)[i];
+      for (std::size_t lane = 0; lane < kRow; ++lane) *by_point++ = column(lane, c)[i];
     }
   }
 }
+
+/// A job's table, with a row for every `step` points: what `sum_up` makes of each of their columns.
+struct Digest {
+  Digest(const Points& points, std::size_t step, double (*sum_up)(View<double>))
+      : padded(round_up((points.size() + step - 1) / step, BatchJob::kRun)),
+        values(points.width * padded) {
+    const View<double> all(points.row(0), points.size(), points.width);
+    std::fill_n(values.data(), points.width * padded, HUGE_VAL);
+    for (std::size_t i = 0; i < all.rows(); i += step) {
+      const View<double> part = all.slice(i, std::min(step, all.rows() - i));
+      for (std::size_t c = 0; c < all.cols(); ++c)
+        values.data()[c * padded + i / step] = sum_up(part.columns(c));
+    }
+  }
+  operator BatchJob::Table() const { return {values.data(), padded}; }
+
+  std::size_t padded;
+  Aligned values;
+};
 
 std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> y, View<double> z,
                              const KsgOptions& options, const Sample& sample,
@@ -94,26 +114,26 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
   const bool by_rank = counts_by_rank(x_width, z, options);
 
   // In a tree's order, consecutive points have much the same neighbours.
-  const Points points = Tree({prepared(z, Role::kZ, options), prepared(y, Role::kY, options)},
+  const Points points = Tree({prepared(z, Role::kZ, options),
+                              prepared(y, Role::kY, options),
+                              {sample.exclusion().times, n}},
                              z.cols() + (by_rank ? y.cols() : 0), execution)
                             .points;
-  const Aligned columns(points.width * padded);
-  double* const zy = columns.data();
-  std::fill_n(zy, points.width * padded, HUGE_VAL);
-  std::vector<double> times(padded);
-  for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t c = 0; c < points.width; ++c) zy[c * padded + i] = points.row(i)[c];
-    times[i] = sample.exclusion().times[points.order[i]];
-  }
+  const std::size_t stride = list_length(n, lanes, x_width, options.k) / BatchJob::kListed + 1;
+  const auto first_of = [](View<double> part) { return part(0); };
+  const Digest zy(points, 1, first_of), landmarks(points, stride, first_of),
+      low(points, BatchJob::kRun, [](View<double> run) { return extent(run).first; }),
+      high(points, BatchJob::kRun, [](View<double> run) { return extent(run).second; });
   // One allocation, since an allocator tends to keep its largest block but give back the sum of
   // several, whose pages would then fault again in every call.
   const std::size_t size = lanes * x_width * padded;
   const Aligned tables(3 * size);
   double *const x = tables.data(), *const by_lane = x + size,
                 *const radii = by_rank ? by_lane + size : nullptr;
-  parallel_for(lanes, kLanes, execution, [&](std::size_t first, std::size_t, const Execution&) {
-    lay_out(xs, x_width, first, points.order, padded, options, by_lane + first * x_width * padded,
-            x + first * x_width * n);
+  const Matrix<double> draws = jitter(n, x_width, Role::kX);
+  parallel_for(lanes, kRow, execution, [&](std::size_t first, std::size_t, const Execution&) {
+    lay_out(xs, x_width, first, points.order, padded, draws, options,
+            by_lane + first * x_width * padded, x + first * x_width * n);
   });
 
   const Formula formula{options.algorithm, options.k, z.cols() > 0, sample.digamma.data()};
@@ -122,13 +142,15 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
                      x_width,
                      y.cols(),
                      z.cols(),
-                     lanes / kLanes,
-                     list_length(n, lanes, x_width, options.k),
+                     lanes,
                      by_lane,
                      x,
                      zy,
+                     landmarks,
+                     low,
+                     high,
                      options.minkowski_p,
-                     {times.data(), sample.exclusion().window},
+                     sample.exclusion().window,
                      formula,
                      radii};
   Matrix<double> sums(round_up(n, kPiece) / kPiece, lanes);
@@ -137,7 +159,7 @@ std::vector<double> on_lanes(View<double> xs, std::size_t x_width, View<double> 
   });
 
   std::optional<Line> z_line;
-  if (by_rank && z.cols() > 0) z_line.emplace(View<double>(zy, n));
+  if (by_rank && z.cols() > 0) z_line.emplace(View<double>(zy.values.data(), n));
   std::vector<double> values(count);
   parallel_for(count, by_rank ? 1 : count, execution,
                [&](std::size_t begin, std::size_t end, const Execution&) {

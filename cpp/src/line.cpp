@@ -8,6 +8,7 @@
 
 #include "kernels/kernels.hpp"
 #include "parallel.hpp"
+#include "staged.hpp"
 
 namespace causent::detail {
 namespace {
@@ -16,74 +17,70 @@ namespace {
 constexpr std::size_t kCrowd = 16;
 static_assert(kCrowd + kPacket <= Line::kPadding);
 
-/// Deals keys and their rows into cells, and crowded cells again, until none is more than `reach`
-/// places from its own. A comparison sort mispredicts every other branch, and takes several times
-/// as long.
-Cells deal(double* keys, std::int32_t* rows, std::size_t n, int depth, std::size_t& reach) {
-  const auto [low, high] = extent({keys, n});
-  const std::size_t cells = std::min<std::size_t>(2 * n, INT32_MAX);
+/// Keys beside the rows that they are from.
+struct Items {
+  double* keys;
+  std::int32_t* rows;
+  Items operator+(std::size_t offset) const { return {keys + offset, rows + offset}; }
+};
+
+/// Deals items into cells in `to`, and crowded cells again, until none is more than `reach` places
+/// from its own. `from` is overwritten. A comparison sort mispredicts every other branch, and takes
+/// several times as long.
+Cells deal(Items from, Items to, std::size_t n, int depth, std::size_t& reach) {
+  const auto [low, high] = extent({from.keys, n});
+  const std::size_t cells = std::min<std::size_t>(2 * n, INT32_MAX - 1);
   const double scale = static_cast<double>(cells) / (high - low);
   if (depth == 0 || !std::isnormal(scale)) {
     std::vector<std::pair<double, std::int32_t>> items(n);
-    for (std::size_t i = 0; i < n; ++i) items[i] = {keys[i], rows[i]};
+    for (std::size_t i = 0; i < n; ++i) items[i] = {from.keys[i], from.rows[i]};
     std::sort(items.begin(), items.end());
-    for (std::size_t i = 0; i < n; ++i) std::tie(keys[i], rows[i]) = items[i];
+    for (std::size_t i = 0; i < n; ++i) std::tie(to.keys[i], to.rows[i]) = items[i];
     return {0, 0, {0, static_cast<std::uint32_t>(n), static_cast<std::uint32_t>(n)}};
   }
 
-  struct Item {
-    double key;
-    std::int32_t row;
-    std::uint32_t cell;
-  };
-  const std::unique_ptr<Item[]> items(new Item[n]);
+  const std::unique_ptr<std::uint32_t[]> places(new std::uint32_t[2 * n]);
+  for (std::size_t i = 0; i < n; ++i)
+    places[i] = static_cast<std::int32_t>((from.keys[i] - low) * scale);
   std::vector<std::uint32_t> starts(cells + 3);
-  std::uint32_t most = 0;
-  for (std::size_t i = 0; i < n; ++i) {
-    items[i] = {keys[i], rows[i], static_cast<std::uint32_t>((keys[i] - low) * scale)};
-    most = std::max(most, ++starts[items[i].cell + std::size_t{2}]);
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (std::size_t i = 0; i < n; ++i) {
-    const std::uint32_t place = starts[items[i].cell + std::size_t{1}]++;
-    keys[place] = items[i].key;
-    rows[place] = items[i].row;
-  }
+  const std::uint32_t most =
+      place_by_cell(places.get(), places.get() + n, n, starts.data(), starts.size());
+  scatter(n, to.keys, places.get(), [=](std::size_t i) { return from.keys[i]; });
+  scatter(n, to.rows, places.get(), [=](std::size_t i) { return from.rows[i]; });
   reach = std::max(reach, std::min<std::size_t>(most, kCrowd) - 1);
   for (std::size_t cell = 0; most > kCrowd && cell <= cells; ++cell) {
     const std::size_t first = starts[cell], size = starts[cell + 1] - first;
-    if (size > kCrowd) deal(keys + first, rows + first, size, depth - 1, reach);
+    if (size <= kCrowd) continue;
+    std::copy_n(to.keys + first, size, from.keys);
+    std::copy_n(to.rows + first, size, from.rows);
+    deal(from, to + first, size, depth - 1, reach);
   }
   return {low, scale, std::move(starts)};
 }
 
 }  // namespace
 
-// Inlined, it has its running minimum kept in memory, and takes five times as long.
-__attribute__((noinline)) std::pair<double, double> extent(View<double> column) {
-  double low = HUGE_VAL, high = -HUGE_VAL;
-  for (std::size_t i = 0; i < column.rows(); ++i) {
-    low = std::min(low, column(i));  // a NaN in second place is passed over
-    high = std::max(high, column(i));
-  }
-  return {low, high};
-}
+std::pair<double, double> extent(View<double> column) { return kernels().extent(column); }
 
-Line::Line(View<double> column) : rows(column.rows()) {
-  std::vector<double> padded(column.rows() + 2 * kPadding);
-  double* const dealt = padded.data() + kPadding;
+Line::Line(View<double> column) : keys(column.rows() + kPadding), rows(column.rows()) {
+  const Items own{keys.data(), rows.data()};
   std::size_t n = 0, reach = 0;
-  for (std::size_t i = 0; i < column.rows(); ++i) {
-    const double key = dealt[n] = column(i);
-    rows[n] = static_cast<std::int32_t>(i);
-    n += !std::isnan(key);
-  }
+  staged(
+      column.rows(), [&](std::size_t i) { return column(i); },
+      [&](std::size_t i, double key) {
+        own.keys[n] = key;
+        own.rows[n] = static_cast<std::int32_t>(i);
+        n += !std::isnan(key);
+      });
   rows.resize(n);
   keys.resize(n + kPadding);
-  std::fill_n(padded.data(), kPadding, -HUGE_VAL);
-  for (double* end : {dealt + n, &keys[n]}) std::fill_n(end, kPadding, HUGE_VAL);
-  cells = deal(dealt, rows.data(), n, 4, reach);
-  kernels().settle(dealt, std::vector(rows).data(), reach, *this);
+  const std::unique_ptr<double[]> padded(new double[n + 2 * kPadding]);
+  const std::unique_ptr<std::int32_t[]> dealt_rows(new std::int32_t[n]);
+  const Items dealt{padded.get() + kPadding, dealt_rows.get()};
+  std::fill_n(padded.get(), kPadding, -HUGE_VAL);
+  for (const Items& items : {own, dealt}) std::fill_n(items.keys + n, kPadding, HUGE_VAL);
+  cells = deal(own, dealt, n, 4, reach);
+  kernels().settle(dealt.keys, dealt.rows, reach, *this);
 }
 
 std::vector<Span> Line::within(const double* radii, const Execution& execution) const {
@@ -99,7 +96,7 @@ std::vector<std::int32_t> count_in_plane(const Line& a, const std::vector<Span>&
                                          const Line& b, const std::vector<Span>& b_spans) {
   const std::size_t n = a.rows.size();
   std::vector<std::uint32_t> by_row(n), rank_on_b(n);
-  for (std::uint32_t rank = 0; rank < n; ++rank) by_row[b.rows[rank]] = rank;
+  scatter(n, by_row.data(), b.rows.data(), [](std::size_t rank) { return rank; });
   for (std::size_t i = 0; i < n; ++i) rank_on_b[i] = by_row[a.rows[i]];
   std::vector<std::int32_t> counts(n);
   kernels().count_in_rectangles(

@@ -11,28 +11,9 @@
 namespace causent {
 namespace {
 
-struct Moments {
-  double mean = 0, deviation = 0, range = 0;
-};
+using detail::Moments;
 
-/// Sums are taken relative to the column's range, so that no scale or offset costs precision.
-Moments moments(View<double> column) {
-  const auto [low, high] = detail::extent(column);
-  double n = 0, sum = 0, squares = 0;
-  if (!(low < high)) return {low, 0, 0};
-  const double range = high - low, scale = 1 / std::max(range, 1e-300);
-  for (std::size_t i = 0; i < column.rows(); ++i) {
-    if (std::isnan(column(i))) continue;
-    n += 1;
-    sum += (column(i) - low) * scale;
-  }
-  const double mean = sum / n;
-  for (std::size_t i = 0; i < column.rows(); ++i) {
-    const double off = (column(i) - low) * scale - mean;
-    if (!std::isnan(off)) squares += off * off;
-  }
-  return {low + mean / scale, std::sqrt(squares / n) / scale, range};
-}
+Moments moments(View<double> column) { return detail::kernels().moments(column); }
 
 /// A few spikes can inflate the deviation until the rest of a series looks constant. Where they
 /// make it five times that of the series clipped to its middle 99%, the clipped one's moments
@@ -71,7 +52,17 @@ Standardized standardize(View<double> table, bool past_spikes) {
 
 namespace detail {
 
-Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options) {
+Matrix<double> jitter(std::size_t rows, std::size_t cols, Role role) {
+  Matrix<double> draws(cols, rows);
+  for (std::size_t c = 0; c < cols; ++c) {
+    Random random(static_cast<std::uint64_t>(role), c);
+    for (std::size_t i = 0; i < rows; ++i) draws(c, i) = random.uniform() - 0.5;
+  }
+  return draws;
+}
+
+Matrix<double> prepared(View<double> table, const Matrix<double>& draws,
+                        const KsgOptions& options) {
   Matrix<double> result =
       options.normalize ? standardize(table).scores : Matrix<double>(table.rows(), table.cols());
   if (options.normalize) table = result;
@@ -80,12 +71,14 @@ Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options
     const auto [mean, deviation, range] =
         options.noise_level > 0 ? moments_past_spikes(table.columns(c)) : Moments{};
     const double width = std::sqrt(12.0) * options.noise_level * (deviation > 0 ? deviation : 1);
-    Random random(static_cast<std::uint64_t>(role), c);
-    for (std::size_t i = 0; i < table.rows(); ++i) {
-      result(i, c) = table(i, c) - mean + width * (random.uniform() - 0.5);
-    }
+    for (std::size_t i = 0; i < table.rows(); ++i)
+      result(i, c) = table(i, c) - mean + width * draws(c, i);
   }
   return result;
+}
+
+Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options) {
+  return prepared(table, jitter(table.rows(), table.cols(), role), options);
 }
 
 Sample::Sample(std::size_t rows, std::initializer_list<View<double>> tables,

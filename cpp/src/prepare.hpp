@@ -13,7 +13,11 @@ namespace causent::detail {
 /// Each role is jittered from its own stream, or a copy of a series would stay tied with it.
 enum class Role { kX, kY, kZ };
 
+/// A role's draws, as [column][row]. They are the same for every table.
+Matrix<double> jitter(std::size_t rows, std::size_t cols, Role role);
+
 /// A copy of the table, scaled and jittered as the options say.
+Matrix<double> prepared(View<double> table, const Matrix<double>& draws, const KsgOptions& options);
 Matrix<double> prepared(View<double> table, Role role, const KsgOptions& options);
 
 /// The rows of one estimate, checked against the options.

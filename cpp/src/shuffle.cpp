@@ -6,6 +6,7 @@
 #include "parallel.hpp"
 #include "random.hpp"
 #include "require.hpp"
+#include "staged.hpp"
 #include "states.hpp"
 
 namespace causent {
@@ -70,12 +71,18 @@ Matrix<std::int32_t> shuffle_within_states(View<std::int32_t> symbols, std::size
   for (std::uint32_t i = 0; i < n; ++i) members[next[states.ids[i]]++] = i;
 
   return draw_all(count, n, seed, execution, [&](Random& random, std::int32_t* rows) {
-    for (std::uint32_t at = 0; at < n; ++at) {  // Fisher-Yates, inside out
-      const std::uint32_t row = members[at], start = starts[states.ids[row]];
-      const std::uint32_t other = members[start + random.below(at - start + 1)];
-      rows[row] = rows[other];
-      rows[other] = static_cast<std::int32_t>(row);
-    }
+    staged(  // Fisher-Yates, inside out
+        n,
+        [&](std::size_t at) {
+          const std::uint32_t row = members[at], start = starts[states.ids[row]];
+          return std::pair(
+              row, members[start + random.below(static_cast<std::uint32_t>(at) - start + 1)]);
+        },
+        [&](std::size_t, auto pair) {
+          const auto [row, other] = pair;
+          rows[row] = rows[other];
+          rows[other] = static_cast<std::int32_t>(row);
+        });
   });
 }
 

@@ -100,6 +100,21 @@ def test_lanes_bear_sources_whose_neighbours_lie_beyond_the_lists(
     )
 
 
+@pytest.mark.parametrize("algorithm", cases.ALGORITHMS)
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+@pytest.mark.parametrize("theiler", [0, 40])
+def test_lanes_skip_only_the_runs_that_are_out_of_reach(algorithm, p, theiler):
+    """In a random walk the nearest rows are those in the window, and most runs are far away."""
+    case = cases.Case(900, (1, 2, 2), 4, algorithm, p=p, theiler=theiler, sources=16)
+    times, rng = case.tables()[-1], np.random.default_rng(0)
+    xs, y, z = np.split(rng.normal(size=(900, 20)).cumsum(axis=0), [16, 18], axis=1)
+    rest = y, z, times, case.options, ONE
+    assert_exact(
+        _core.ksg_mutual_information_batch(xs, 1, *rest),
+        [_core.ksg_mutual_information(x[:, None], *rest).mean() for x in xs.T],
+    )
+
+
 @pytest.mark.parametrize("rows", [1020, 1024, 3070, 65_471, 65_472])
 @pytest.mark.parametrize("draw", ["standard_normal", "standard_cauchy"])
 def test_counts_by_rank_equal_the_trees(rows, draw):

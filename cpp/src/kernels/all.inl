@@ -3,6 +3,7 @@
 
 #include "kernels/walk.inl"
 
+#include "kernels/column.inl"
 #include "kernels/count.inl"
 #include "kernels/line.inl"
 #include "kernels/nearest.inl"
@@ -17,7 +18,10 @@
 
 #include "kernels/batch.inl"
 
-constexpr Kernels kKernels{
-    kName,   kTableKernels, nearest,      count,
-    uncount, settle,        within,       count_in_rectangles,
-    batch,   tally,         largest_byte, {narrow<std::int32_t>, narrow<std::int64_t>}};
+constexpr Kernels kKernels{kName,        kTableKernels,
+                           nearest,      count,
+                           uncount,      extent,
+                           moments,      settle,
+                           within,       count_in_rectangles,
+                           batch,        tally,
+                           largest_byte, {narrow<std::int32_t>, narrow<std::int64_t>}};

@@ -15,67 +15,76 @@ class BatchSearch {
 
   explicit BatchSearch(const BatchJob& job)
       : job_(job),
-        kth_(job.blocks * kGroup * kLanes),
+        kth_(kGroup * job.lanes),
         best_(kGroup * kLanes * job.formula.k),
+        counts_(kGroup * job.lanes),
         scratch_(job.padded + 1) {
     for (std::size_t g = 0; g < kGroup; ++g) in_.emplace_back(job);
   }
 
   void run(std::size_t first, std::size_t size, double* sums) {
     for (std::size_t g = 0; g < size; ++g) {
-      in_[g].measure_from(first + g);
-      yz_[g].fill(in_[g].yz, job_.padded, in_[g].holding(job_.listed), scratch_.data());
+      const double cap = in_[g].start(first + g);
+      in_[g].reach(cap);
+      yz_[g].fill(in_[g].yz, in_[g].runs, cap, scratch_);
     }
-    for (std::size_t block = 0; block < job_.blocks; ++block) find_kth(block, size);
+    for (std::size_t lane = 0; lane < job_.lanes; lane += kLanes) find_kth(lane, size);
     for (std::size_t g = 0; !job_.radii && g < size; ++g) {
-      Lanes widest{};
-      for (std::size_t block = 0; block < job_.blocks; ++block)
-        widest = max(widest, listed(kth(block, g), g));
-      z_[g].fill(in_[g].z, job_.padded, largest(widest), scratch_.data());
+      Some widest{};
+      for (std::size_t lane = 0; lane < job_.lanes; lane += Some::kLanes)
+        widest = max(widest, radii(lane, g));
+      z_[g].fill(in_[g].z, in_[g].runs, largest(widest), scratch_);
     }
-    for (std::size_t block = 0; block < job_.blocks; ++block) {
-      for (std::size_t g = 0; g < size; ++g) add_values(block, g, sums);
+    for (std::size_t lane = 0; !job_.radii && lane < job_.lanes; lane += Some::kLanes) {
+      for (std::size_t g = 0; g < size; ++g) count_in_z(lane, g);
+    }
+    for (std::size_t g = 0; g < size; ++g) add_values(g, sums);
+    for (std::size_t lane = 0; job_.radii && lane < job_.lanes; ++lane) {
+      const Formula formula = job_.formula;
+      double* const out = job_.radii + lane * job_.n + first;
+      for (std::size_t g = 0; g < size; ++g) out[g] = formula.closed(kth(g)[lane]);
     }
   }
 
  private:
-  double* kth(std::size_t block, std::size_t g) {
-    return kth_.data() + (block * kGroup + g) * kLanes;
-  }
+  double* kth(std::size_t g) const { return kth_.data() + g * job_.lanes; }
 
-  /// The distances that point g's list reaches, and 0 in the lanes of outliers.
-  CAUSENT_INLINE Lanes listed(const double* distances, std::size_t g) const {
-    const Lanes all = Lanes::load(distances);
-    return where(all <= Lanes::all(yz_[g].cap), all, Lanes{});
+  /// The closed radii that point g's list reaches, from `lane` on, and 0 in the lanes of outliers.
+  CAUSENT_INLINE Some radii(std::size_t lane, std::size_t g) const {
+    double closed[Some::kLanes];
+    for (std::size_t l = 0; l < Some::kLanes; ++l)
+      closed[l] = job_.formula.closed(kth(g)[lane + l]);
+    return where(Some::load(kth(g) + lane) <= Some::all(yz_[g].cap), Some::load(closed), Some{});
   }
 
   /// A function from a point to its distances in X from point g, in the lanes from `lane` on.
-  template <class P>
   CAUSENT_INLINE auto in_x(std::size_t lane, std::size_t g) const {
-    const std::size_t stride = (kWidth ? kWidth : job_.x_width) * kLanes;
-    const double* x = job_.x + lane / kLanes * job_.n * stride + lane % kLanes;
+    constexpr std::size_t kRow = BatchJob::kRow;
+    const std::size_t stride = (kWidth ? kWidth : job_.x_width) * kRow;
+    const double* x = job_.x + lane / kRow * job_.n * stride + lane % kRow;
     const double* own = x + in_[g].point * stride;
-    const P first = P::load(own);
+    const Some first = Some::load(own);
     return [=](std::size_t point) CAUSENT_LAMBDA {
       const double* other = x + point * stride;
-      P distance = apart(P::load(other), first);
-      for (std::size_t c = kLanes; kWidth != 1 && c < stride; c += kLanes)
-        distance = max(distance, apart(P::load(other + c), P::load(own + c)));
+      Some distance = apart(first, Some::load(other));
+      for (std::size_t c = kRow; kWidth != 1 && c < stride; c += kRow)
+        distance = max(distance, apart(Some::load(other + c), Some::load(own + c)));
       return distance;
     };
   }
 
-  /// The k-th distances among the listed points. The walks take a step each in turn, and drop out
-  /// when their lists hold nothing nearer, so that no branch waits for a distance.
-  void find_kth(std::size_t block, std::size_t size) {
+  /// The k-th distances among the listed points, in a block of lanes from `first` on. The walks
+  /// take a step each in turn, and drop out when their lists hold nothing nearer, so that no branch
+  /// waits for a distance.
+  __attribute__((noinline)) void find_kth(std::size_t first, std::size_t size) {
     const std::size_t k = kK ? kK : job_.formula.k;
     std::size_t walks[kGroup * Lanes::kParts], left = size * Lanes::kParts;
     for (std::size_t w = 0; w < left; ++w) walks[w] = w * Some::kLanes;
     std::fill_n(best_.data(), size * kLanes * k, HUGE_VAL);
     for (std::size_t step = 0; left > 0; ++step) {
       for (std::size_t w = 0, end = std::exchange(left, 0); w < end; ++w) {
-        const std::size_t walk = walks[w], g = walk / kLanes;
-        const auto x = in_x<Some>(block * kLanes + walk % kLanes, g);
+        const std::size_t walk = walks[w], g = walk / kLanes, lane = first + walk % kLanes;
+        const auto x = in_x(lane, g);
         const double* distances = &yz_[g].distances[step * kStep];
         const std::uint32_t* points = &yz_[g].points[step * kStep];
         const auto to = [&](std::size_t e)
@@ -85,7 +94,7 @@ class BatchSearch {
         for (std::size_t e = 0; e < kStep; e += 4)
           merge(best, k, to(e), to(e + 1), to(e + 2), to(e + 3));
         const Some last = Some::load(best + (k - 1) * Some::kLanes);
-        last.store(kth(block, 0) + walk);
+        last.store(kth(g) + lane);
         walks[left] = walk;
         left += any(Some::all(yz_[g].beyond[step]) < last);
       }
@@ -117,53 +126,59 @@ class BatchSearch {
     }
   }
 
-  // Inlined, it has its counts kept in memory.
-  __attribute__((noinline)) void add_values(std::size_t block, std::size_t g, double* sums) {
-    const Formula formula = job_.formula;
-    const auto x = in_x<Lanes>(block * kLanes, g);
+  /// What takes a walk to count, in the lanes from `lane` on. Inlined, it keeps counts in memory.
+  __attribute__((noinline)) void count_in_z(std::size_t lane, std::size_t g) {
+    const auto x = in_x(lane, g);
     const Distances& in = in_[g];
     const Shells &yz = yz_[g], &z = z_[g];
-    const double* distance = kth(block, g);
-    double closed[kLanes];
-    for (std::size_t l = 0; l < kLanes; ++l) closed[l] = formula.closed(distance[l]);
-    const Lanes radius = listed(closed, g);
-    Lanes x_radius = radius, z_radius = radius;
-    std::int64_t n_yz[kLanes];
-    if (formula.algorithm == KsgAlgorithm::kTwo) {
+    const Some radius = radii(lane, g);
+    Some x_radius = radius, z_radius = radius;
+    Some::Mask n_yz{}, n_xz{};
+    if (job_.formula.algorithm == KsgAlgorithm::kTwo) {
       const std::size_t end = yz.end(largest(radius));
-      Lanes y_radius = x_radius = z_radius = Lanes{};
+      Some y_radius = x_radius = z_radius = Some{};
       for (std::size_t e = 0; e < end; ++e) {
         const std::uint32_t point = yz.points[e];
-        const Flags among = max(Lanes::all(yz.distances[e]), x(point)) <= radius;
-        x_radius = max(x_radius, where(among, x(point), Lanes{}));
-        y_radius = max(y_radius, where(among, Lanes::all(in.y[point]), Lanes{}));
-        z_radius = max(z_radius, where(among, Lanes::all(in.z[point]), Lanes{}));
+        const auto among = max(Some::all(yz.distances[e]), x(point)) <= radius;
+        x_radius = max(x_radius, where(among, x(point), Some{}));
+        y_radius = max(y_radius, where(among, Some::all(in.y[point]), Some{}));
+        z_radius = max(z_radius, where(among, Some::all(in.z[point]), Some{}));
       }
-      Flags counts{};
       for (std::size_t e = 0; e < end; ++e) {
-        counts = counts - ((Lanes::all(in.y[yz.points[e]]) <= y_radius) &
-                           (Lanes::all(in.z[yz.points[e]]) <= z_radius));
+        n_yz = n_yz - ((Some::all(in.y[yz.points[e]]) <= y_radius) &
+                       (Some::all(in.z[yz.points[e]]) <= z_radius));
       }
-      counts.store(n_yz);
-    } else {
-      for (std::size_t l = 0; l < kLanes; ++l) n_yz[l] = yz.count(closed[l]);
     }
-    Flags n_z{}, n_xz{};
-    for (std::size_t e = 0, end = job_.radii ? 0 : z.end(largest(z_radius)); e < end; ++e) {
-      const Flags inside = Lanes::all(z.distances[e]) <= z_radius;
-      n_z = n_z - inside;
-      n_xz = n_xz - (inside & (x(z.points[e]) <= x_radius));
-    }
-    for (std::size_t l = 0, lane = block * kLanes; l < kLanes; ++l, ++lane) {
-      if (distance[l] <= yz.cap) {
-        sums[lane] += formula(distance[l], n_z[l], n_xz[l], n_yz[l]);
-      } else {
-        const Outlier outlier(job_, in, lane);
-        const double exact = outlier.kth_distance(distance[l], best_.data());
-        sums[lane] += outlier.value(exact);
-        closed[l] = formula.closed(exact);
+    // Up to the least of the lanes' radii, every entry is inside in Z.
+    std::size_t e = 0;
+#pragma GCC unroll 4
+    for (const std::size_t end = z.begin(smallest(z_radius)) / 4 * 4; e < end; ++e)
+      n_xz = n_xz - (x(z.points[e]) <= x_radius);
+#pragma GCC unroll 4
+    for (const std::size_t end = round_up(z.end(largest(z_radius)), 4); e < end; ++e)
+      n_xz = n_xz - ((Some::all(z.distances[e]) <= z_radius) & (x(z.points[e]) <= x_radius));
+    for (std::size_t l = 0; l < Some::kLanes; ++l)
+      counts_[g * job_.lanes + lane + l] = {z.count(z_radius[l]), n_xz[l], n_yz[l]};
+  }
+
+  /// Adds point g's local values to the sums, and corrects its outliers' k-th distances.
+  __attribute__((noinline)) void add_values(std::size_t g, double* sums) {
+    const Formula formula = job_.formula;
+    const Shells& yz = yz_[g];
+    double* const distances = kth(g);
+    Marginals* const counts = &counts_[g * job_.lanes];
+    const std::size_t lanes = job_.lanes;
+    // Apart, the short loops overlap more lanes.
+    for (std::size_t lane = 0; formula.algorithm != KsgAlgorithm::kTwo && lane < lanes; ++lane)
+      counts[lane].yz = yz.count(formula.closed(distances[lane]));
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      double& distance = distances[lane];
+      if (distance > yz.cap) {
+        const Outlier outlier(job_, in_[g], lane);
+        distance = outlier.kth_distance(distance, best_.data());
+        counts[lane] = outlier.counts(formula.closed(distance));
       }
-      if (job_.radii) job_.radii[lane * job_.n + in.point] = closed[l];
+      sums[lane] += formula(distance, counts[lane].z, counts[lane].xz, counts[lane].yz);
     }
   }
 
@@ -171,7 +186,8 @@ class BatchSearch {
   std::vector<Distances> in_;
   Shells z_[kGroup], yz_[kGroup];
   Aligned kth_, best_;
-  std::vector<std::uint32_t> scratch_;
+  std::vector<Marginals> counts_;
+  Shells::Scratch scratch_;
 };
 
 template <class Search>

@@ -9,12 +9,13 @@ void count_on_grid(const PlaneJob& job) {
   const std::size_t n = job.n, width = n / kSide + 2;
   // The last square is filled up with a rank that no span holds.
   std::vector<std::uint16_t> on_a(n + kSide, UINT16_MAX), on_b(on_a), totals(width * width);
-  for (std::size_t a = 0; a < n; ++a) {
-    const std::size_t b = job.rank_on_b[a];
-    on_a[b] = static_cast<std::uint16_t>(a);
-    on_b[a] = static_cast<std::uint16_t>(b);
-    ++totals[(a / kSide + 1) * width + b / kSide + 1];
-  }
+  staged(
+      n, [&](std::size_t a) { return job.rank_on_b[a]; },
+      [&](std::size_t a, std::size_t b) {
+        on_a[b] = static_cast<std::uint16_t>(a);
+        on_b[a] = static_cast<std::uint16_t>(b);
+        ++totals[(a / kSide + 1) * width + b / kSide + 1];
+      });
   for (std::size_t row = width; row < totals.size(); row += width) {
     int sum = 0;
     for (std::size_t at = row; at < row + width; ++at)

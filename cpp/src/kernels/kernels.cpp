@@ -6,12 +6,14 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <numeric>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "causent/execution.hpp"
+#include "staged.hpp"
 
 #if defined(__x86_64__)
 #include <cpuid.h>

@@ -16,6 +16,10 @@
 
 namespace causent::detail {
 
+struct Moments {
+  double mean = 0, deviation = 0, range = 0;
+};
+
 /// Up to three blocks of adjacent columns, with a Minkowski norm inside each.
 struct Space {
   std::array<std::size_t, 3> widths{};
@@ -62,16 +66,27 @@ struct PlaneJob {
 /// KSG for many X against one (Y, Z).
 struct BatchJob {
   static constexpr std::size_t kLanes = 8;
-  /// `padded` is a multiple of this.
+  /// So many lanes lie side by side: the widest vector's, so that it uses all that it fetches.
+  static constexpr std::size_t kRow = 4;
+  /// Adjacent points share a bounding box in runs of this many. `padded` is a multiple of it.
   static constexpr std::size_t kRun = 16;
+  /// A point lists its neighbours in (Y, Z) as far as so many of the landmarks.
+  static constexpr std::size_t kListed = 8;
 
-  std::size_t n, padded, x_width, y_width, z_width, blocks;
-  std::size_t listed;       ///< about how many of a point's neighbours in (Y, Z) to list
+  /// [column][row] for Z, Y and the time, padded with infinity to whole runs.
+  struct Table {
+    const double* values;
+    std::size_t padded;
+  };
+
+  std::size_t n, padded, x_width, y_width, z_width, lanes;
   const double* x_by_lane;  ///< [lane][column][point], padded with 0
-  const double* x;          ///< [block][point][column][lane]
-  const double* zy;         ///< [column][point], Z's columns first, padded with infinity
-  double p;                 ///< 1, 2 or infinity; X takes the maximum norm
-  Exclusion exclusion;      ///< times by point
+  const double* x;          ///< [lane / kRow][point][column][lane % kRow]
+  Table zy;
+  Table landmarks;  ///< an even sample of the points
+  Table low, high;  ///< the corners of each run's box
+  double p;         ///< 1, 2 or infinity; X takes the maximum norm
+  double window;    ///< Theiler's
   const Formula& formula;
   /// If given, receives the closed radii as [lane][point], and n_z and n_xz are left at 0.
   double* radii;
@@ -95,6 +110,8 @@ struct Kernels {
   void (*count)(const CountJob&, const Tree&, std::size_t begin, std::size_t end);
   /// Takes the excluded rows back out of the counts. The queries must be in time order.
   void (*uncount)(const CountJob&, Exclusion, std::size_t begin, std::size_t end);
+  std::pair<double, double> (*extent)(View<double>);
+  Moments (*moments)(View<double>);
   /// Sorts into a line keys that are at most `reach` places out of order, and have Line::kPadding
   /// infinities on either side.
   void (*settle)(const double* keys, const std::int32_t* rows, std::size_t reach, Line&);

@@ -195,5 +195,5 @@ CAUSENT_INLINE T total(const Pack<T, N>& pack) {
 
 template <class T, std::size_t N>
 CAUSENT_INLINE T smallest(const Pack<T, N>& pack) {
-  return -largest(Pack<T, N>{} - pack);
+  return 0 - largest(Pack<T, N>{} - pack);  // negated, a 0 would come out as -0
 }

@@ -4,37 +4,43 @@
 class Shells {
  public:
   /// The lists are padded to whole steps with infinitely distant points.
-  static constexpr std::size_t kStep = 24;
+  static constexpr std::size_t kStep = 16;
 
-  /// `scratch` has room for one more than all points.
-  void fill(const double* to_all, std::size_t padded, double new_cap, std::uint32_t* scratch) {
+  /// Room for `fill` to work in, for one more than all points.
+  struct Scratch {
+    explicit Scratch(std::size_t size)
+        : points(new std::uint32_t[size]), buckets(new std::uint32_t[size]) {}
+    std::unique_ptr<std::uint32_t[]> points, buckets;
+  };
+
+  void fill(const double* to_all, const std::vector<std::uint32_t>& runs, double new_cap,
+            const Scratch& scratch) {
+    std::uint32_t *const near = scratch.points.get(), *const buckets = scratch.buckets.get();
     std::size_t size = 0;
-    for (std::size_t i = 0; i < padded; i += kPacket) {
-      if (!any(Lanes::load(to_all + i) <= Lanes::all(new_cap))) continue;
-#pragma GCC unroll 16
-      for (std::size_t j = i; j < i + kPacket; ++j) {
-        scratch[size] = static_cast<std::uint32_t>(j);
-        size += to_all[j] <= new_cap;
-      }
+    for (const std::uint32_t first : runs) {
+      staged(
+          Run::kLanes, [&](std::size_t j) { return to_all[first + j] <= new_cap; },
+          [&](std::size_t j, bool inside) {
+            near[size] = static_cast<std::uint32_t>(first + j), size += inside;
+          });
     }
-    std::uint64_t least = magnitude(cap = new_cap), most = 0;
+    for (std::size_t j = 0; j < size; ++j) buckets[j] = magnitude(to_all[near[j]]);
+    std::uint32_t least = magnitude(cap = new_cap), most = 0;
     for (std::size_t j = 0; j < size; ++j) {
-      least = std::min(least, magnitude(to_all[scratch[j]]));
-      most = std::max(most, magnitude(to_all[scratch[j]]));
+      least = std::min(least, buckets[j]);
+      most = std::max(most, buckets[j]);
     }
-    least_ = least;
-    range_ = std::max(least, most) - least;
-    scale_ = (kBuckets << 32) / (range_ + 1);
+    const std::uint32_t range = std::max(least, most) - least;
+    const auto used = static_cast<std::uint32_t>(std::min<std::size_t>(size / 2 + 1, kBuckets));
+    const Scale scale = scale_ = {least, range, (used << 24) / (range + 1)};
+    for (std::size_t j = 0; j < size; ++j) buckets[j] = scale(buckets[j]);
 
-    const auto own = [&](std::size_t j) CAUSENT_LAMBDA {
-      return (magnitude(to_all[scratch[j]]) - least) * scale_ >> 32;
-    };
-    std::fill_n(starts_, kBuckets + 2, 0);
-    for (std::size_t j = 0; j < size; ++j) ++starts_[own(j) + 2];
-    std::partial_sum(starts_, starts_ + kBuckets + 2, starts_);
     points.resize(size + kStep);
-    for (std::size_t j = 0; j < size; ++j) points[starts_[own(j) + 1]++] = scratch[j];
     distances.resize(size + kStep);
+    std::fill_n(starts_, used + 1, 0);
+    std::uint32_t* const places = buckets;
+    place_by_cell(places, points.data(), size, starts_, used + 1);
+    scatter(size, points.data(), places, [&](std::size_t j) { return near[j]; });
     for (std::size_t j = 0; j < size; ++j) distances[j] = to_all[points[j]];
     std::fill_n(&distances[size], kStep, HUGE_VAL);
 
@@ -46,6 +52,8 @@ class Shells {
     }
   }
 
+  /// Every point before this entry is nearer than `radius`.
+  CAUSENT_INLINE std::size_t begin(double radius) const { return starts_[bucket(radius)]; }
   /// Every listed point nearer than `radius` comes before this entry.
   CAUSENT_INLINE std::size_t end(double radius) const { return starts_[bucket(radius) + 1]; }
 
@@ -67,16 +75,21 @@ class Shells {
  private:
   // Buckets are even in the logarithm, which a double's leading bits give, so that neither heavy
   // tails nor jittered ties crowd one of them.
-  static constexpr std::uint64_t kBuckets = 128;
-  static CAUSENT_INLINE std::uint64_t magnitude(double distance) {
+  static constexpr std::uint32_t kBuckets = 255;
+  static CAUSENT_INLINE std::uint32_t magnitude(double distance) {
     std::uint64_t bits;
     std::memcpy(&bits, &distance, sizeof bits);
-    return bits >> 32;
+    return static_cast<std::uint32_t>(bits >> 42);
   }
-  CAUSENT_INLINE std::size_t bucket(double distance) const {
-    return std::min(std::max(magnitude(distance), least_) - least_, range_) * scale_ >> 32;
-  }
+  /// A function from a magnitude to its bucket.
+  struct Scale {
+    CAUSENT_INLINE std::uint32_t operator()(std::uint32_t of) const {
+      return lesser(greater(of, least) - least, range) * factor >> 24;
+    }
+    std::uint32_t least, range, factor;
+  };
+  CAUSENT_INLINE std::uint32_t bucket(double distance) const { return scale_(magnitude(distance)); }
 
-  std::uint64_t least_ = 0, range_ = 0, scale_ = 0;
-  std::uint32_t starts_[kBuckets + 2] = {};
+  Scale scale_{};
+  std::uint32_t starts_[kBuckets + 1] = {};
 };
