@@ -154,11 +154,15 @@ class BatchSearch {
 #pragma GCC unroll 4
     for (const std::size_t end = z.begin(smallest(z_radius)) / 4 * 4; e < end; ++e)
       n_xz = n_xz - (x(z.points[e]) <= x_radius);
+    auto n_z = Some::Mask::all(static_cast<std::int64_t>(e));
 #pragma GCC unroll 4
-    for (const std::size_t end = round_up(z.end(largest(z_radius)), 4); e < end; ++e)
-      n_xz = n_xz - ((Some::all(z.distances[e]) <= z_radius) & (x(z.points[e]) <= x_radius));
+    for (const std::size_t end = round_up(z.end(largest(z_radius)), 4); e < end; ++e) {
+      const auto inside = Some::all(z.distances[e]) <= z_radius;
+      n_z = n_z - inside;
+      n_xz = n_xz - (inside & (x(z.points[e]) <= x_radius));
+    }
     for (std::size_t l = 0; l < Some::kLanes; ++l)
-      counts_[g * job_.lanes + lane + l] = {z.count(z_radius[l]), n_xz[l], n_yz[l]};
+      counts_[g * job_.lanes + lane + l] = {n_z[l], n_xz[l], n_yz[l]};
   }
 
   /// Adds point g's local values to the sums, and corrects its outliers' k-th distances.

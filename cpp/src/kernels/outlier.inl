@@ -18,6 +18,7 @@ class Outlier {
     std::fill_n(best, k, bound);
     in_.reach(bound);
     for (const std::size_t j : in_.runs) {
+      if (!any(Run::load(in_.yz + j) < Run::all(bound))) continue;
       const Run distance = max(in_x(j), Run::load(in_.yz + j));
       if (!any(distance < Run::all(bound))) continue;
       double each[Run::kLanes], nearer[Run::kLanes];
