@@ -7,9 +7,9 @@
 
 namespace causent::detail {
 
-/// Calls write(i, read(i)) for each i below `count`, with several reads before their writes. Where
-/// speculative store bypass is off, as in many virtual machines, a load waits for the address of
-/// every earlier store, and a plain loop that scatters takes three times as long.
+/// Calls write(i, read(i)) for each i below `count`, with several reads before their writes. On
+/// some machines a load waits for the address of every earlier store, and a plain loop that
+/// scatters takes three times as long.
 template <class Read, class Write>
 inline __attribute__((always_inline)) void staged(std::size_t count, Read read, Write write) {
   constexpr std::size_t kAhead = 8;
