@@ -54,13 +54,13 @@ struct Nested : NestedFits {
   std::size_t length;
 };
 
-Clock clock_of(const Times& times) {
+Ticks ticks_of(const Times& times) {
   constexpr std::int64_t kLatest = INT32_MAX;
-  return Clock(below(times, kLatest));
+  return Ticks(below(times, kLatest));
 }
 
 /// The harmonics; and the first so many of them again, each followed by the same times `growth`.
-py::tuple waves(Held<Clock> self, double frequency, std::uint8_t count, std::uint8_t growing,
+py::tuple waves(Held<Ticks> self, double frequency, std::uint8_t count, std::uint8_t growing,
                 const Series& growth) {
   of_length(growth, held(self).rows());
   Sheet plain, all;
@@ -74,12 +74,12 @@ py::tuple waves(Held<Clock> self, double frequency, std::uint8_t count, std::uin
   return py::make_tuple(shared(plain), shared(all));
 }
 
-Clock::Profile profile(Held<Clock> self, const Series& sums, std::size_t period) {
+Ticks::Profile profile(Held<Ticks> self, const Series& sums, std::size_t period) {
   require(0 < period && period <= held(self).rows(), "the period is out of range");
   return self->profile(of_length(sums, self->span()), period);
 }
 
-std::vector<double> explained(Held<Clock> self, const Series& sums,
+std::vector<double> explained(Held<Ticks> self, const Series& sums,
                               const std::vector<std::size_t>& periods) {
   return unlocked(5 * sums.size() * periods.size(), [&] {
     std::vector<double> all;
@@ -137,19 +137,19 @@ void bind_time_terms(py::module_& module) {
              return shared(unlocked(20 * sizes.size() * values.size(),
                                     [&] { return self->of(values, sizes); }));
            });
-  py::classh<Clock>(module, "Clock", py::is_final())
-      .def(py::init(&clock_of))
+  py::classh<Ticks>(module, "Ticks", py::is_final())
+      .def(py::init(&ticks_of))
       .def("by_time",
-           [](Held<Clock> self, const Series& values) {
+           [](Held<Ticks> self, const Series& values) {
              return shared(held(self).by_time(of_length(values, held(self).rows())));
            })
       .def("waves", waves)
       .def("profile",
-           [](Held<Clock> self, const Series& sums, std::size_t period) {
+           [](Held<Ticks> self, const Series& sums, std::size_t period) {
              return to_numpy(profile(self, sums, period).means);
            })
       .def("explained", explained)
-      .def("repeated", [](Held<Clock> self, const Series& means) {
+      .def("repeated", [](Held<Ticks> self, const Series& means) {
         return shared(held(self).repeated(means));
       });
   module.def("peaks", peaks);

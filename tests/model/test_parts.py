@@ -13,13 +13,13 @@ from causent import _core
 from causent._data.timeline import Timeline
 from causent._independence.statistic import joined, log_chi_square
 from causent._model.autoregression import Autoregressions
-from causent._model.clock import Clock, strongest_lines
 from causent._model.projection import Levels, beside
 from causent._model.pulses import of_pulses
 from causent._model.rhythms import of_drifting_rhythms
 from causent._model.sampling import Sampling
 from causent._model.scale import rescaled
 from causent._model.steps import of_steps
+from causent._model.ticks import Ticks, strongest_lines
 from causent._model.time_families import of_trials
 from causent._model.time_terms import find_time_terms
 from causent._model.tuning import TESTS
@@ -65,15 +65,15 @@ def test_nested_fits_are_least_squares_also_past_a_dependent_series():
 def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
     rng = np.random.default_rng(0)
     times, values = np.cumsum(rng.geometric(0.3, 600) ** 2) % 5000, rng.normal(size=600)
-    clock, times = _core.Clock(times), times - times.min()
+    ticks, times = _core.Ticks(times), times - times.min()
     turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
-    waves, growing = map(np.array, clock.waves(0.0371, 8, 1, values))
+    waves, growing = map(np.array, ticks.waves(0.0371, 8, 1, values))
     assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=8 * SINGLE)
     assert_allclose(growing, [*waves[:2], *(waves[:2] * values)], atol=SINGLE)
-    means = clock.profile(sums := clock.by_time(values), 24)
+    means = ticks.profile(sums := ticks.by_time(values), 24)
     assert_allclose(means, np.bincount(times % 24, values) / np.bincount(times % 24), atol=SINGLE)
-    assert_allclose(clock.repeated(means), means[times % 24], atol=SINGLE)
-    assert clock.explained(sums, [24]) == pytest.approx([np.sum(means[times % 24] ** 2)])
+    assert_allclose(ticks.repeated(means), means[times % 24], atol=SINGLE)
+    assert ticks.explained(sums, [24]) == pytest.approx([np.sum(means[times % 24] ** 2)])
 
 
 @pytest.mark.parametrize("cycles", [7.0, 40.13, 40.25, 211.6])
@@ -92,13 +92,13 @@ def test_a_pulse_on_a_schedule_is_put_down_to_time(period, height):
     for noise in np.random.default_rng(0).normal(size=(5, 3000)):
         terms = find_time_terms(standard(noise + height * pulse), sampling, np.empty((0, 3000)))
         assert terms.projection(time).left([pulse]).var() < 1e-6 * pulse.var()
-        assert not list(of_pulses(noise, noise, sampling.clock))
+        assert not list(of_pulses(noise, noise, sampling.ticks))
 
 
 def test_red_noise_is_seldom_followed_as_a_rhythm():
-    clock, noise = Clock(np.arange(1000)), np.random.default_rng(0).normal(size=(50, 1000))
+    ticks, noise = Ticks(np.arange(1000)), np.random.default_rng(0).normal(size=(50, 1000))
     red = scipy.signal.lfilter([1], [1, -0.7], noise)
-    assert sum(bool(list(of_drifting_rhythms(one, clock))) for one in red) < 15
+    assert sum(bool(list(of_drifting_rhythms(one, ticks))) for one in red) < 15
 
 
 def test_a_long_trial_is_not_its_own_response():
@@ -112,7 +112,7 @@ def test_a_long_trial_is_not_its_own_response():
 @pytest.mark.parametrize("levels", [[], [Levels(TIME % 7)]])
 def test_a_nearly_dependent_basis_stays_a_projection(levels):
     """Harmonics over a part of their period differ by little more than their rounding."""
-    waves = np.array(_core.Clock(TIME).waves(1 / 2500, 8, 0, TIME)[0], float)
+    waves = np.array(_core.Ticks(TIME).waves(1 / 2500, 8, 0, TIME)[0], float)
     rng = np.random.default_rng(0)
     projection = beside(600, waves[:2], levels).extended(waves[2:9]).extended(waves[9:])
     assert_allclose(projection.axes @ projection.axes.T, np.eye(projection.size), atol=SINGLE)

@@ -75,7 +75,7 @@ BY_NAME = {
 INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
 INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
 INSTANCES["Segments"] = _core.Segments(WAVES[0], COLUMN, 2, 3)
-INSTANCES["Clock"] = _core.Clock(COLUMN)
+INSTANCES["Ticks"] = _core.Ticks(COLUMN)
 INSTANCES["NestedFits"] = _core.NestedFits(WAVES)
 INSTANCES["Scorer"] = _core.Scorer(BY_TYPE["Responses"], TERMS, 0, 4)
 

@@ -45,7 +45,7 @@ std::vector<double> folded(const Series& series, std::size_t period) {
 
 }  // namespace
 
-Clock::Clock(const Times& times) : rows_(times.size()) {
+Ticks::Ticks(const Times& times) : rows_(times.size()) {
   const auto [earliest, latest] = std::minmax_element(times.begin(), times.end());
   span_ = *latest - *earliest + 1;
   if (span_ == rows_ &&
@@ -55,20 +55,20 @@ Clock::Clock(const Times& times) : rows_(times.size()) {
   counts_ = by_time(constant(rows_, 1));
 }
 
-Series Clock::by_time(const Series& values) const {
+Series Ticks::by_time(const Series& values) const {
   if (times_.empty()) return values;
   std::vector<double> sums(span_);
   for (std::size_t i = 0; i < rows_; ++i) sums[times_[i]] += values[i];
   return map(same, Shared<double>(sums.data(), span_));
 }
 
-Series Clock::by_row(const Series& series) const {
+Series Ticks::by_row(const Series& series) const {
   if (times_.empty()) return series;
   return map([&](std::size_t time) { return series[time]; },
              Shared<std::size_t>(times_.data(), rows_));
 }
 
-Sheet Clock::harmonics(double frequency, std::size_t count) const {
+Sheet Ticks::harmonics(double frequency, std::size_t count) const {
   Sheet waves = wave(frequency, span_);
   for (Series& one : waves) one = by_row(one);
   const Series cosines = waves[0];
@@ -81,7 +81,7 @@ Sheet Clock::harmonics(double frequency, std::size_t count) const {
   return slice(waves, 2);
 }
 
-Clock::Profile Clock::profile(const Series& sums, std::size_t period) const {
+Ticks::Profile Ticks::profile(const Series& sums, std::size_t period) const {
   Profile found{folded(sums, period)};
   std::vector<double> counts(period, span_ / period);
   std::fill_n(counts.begin(), span_ % period, span_ / period + 1);
@@ -95,7 +95,7 @@ Clock::Profile Clock::profile(const Series& sums, std::size_t period) const {
   return found;
 }
 
-Series Clock::repeated(const Series& profile) const {
+Series Ticks::repeated(const Series& profile) const {
   const Series all(span_);
   std::size_t done = std::min(profile.size(), span_);
   std::copy_n(profile.begin(), done, all.room());

@@ -6,9 +6,9 @@
 namespace causent::detail {
 
 /// The times of some rows, counted from the earliest. Several rows may share one.
-class Clock {
+class Ticks {
  public:
-  explicit Clock(const Times& times);
+  explicit Ticks(const Times& times);
 
   std::size_t rows() const { return rows_; }
   std::size_t span() const { return span_; }

@@ -10,7 +10,7 @@ import scipy
 
 from .._core import NestedFits
 from .._support.arrays import Array
-from .clock import Clock, strongest_lines
+from .ticks import Ticks, strongest_lines
 from .time_families import Family, with_spares
 from .tuning import MARGIN, ROWS_A_COLUMN, ROWS_A_LEVEL
 
@@ -20,12 +20,12 @@ _SWERVE = 0.75  # of its usual cycles, likewise; red noise has such lines among 
 _DEGREES = (2, 3, 5, 9, 15)  # of the phase; there are no more readings than the last
 
 
-def of_drifting_rhythms(values: Array, clock: Clock) -> Iterator[Family]:
+def of_drifting_rhythms(values: Array, ticks: Ticks) -> Iterator[Family]:
     """Follow the strongest line from window to window, and fit a polynomial to its phase."""
-    time, span = clock.time, clock.span
+    time, span = ticks.time, ticks.span
     if min(span, len(time)) < _WINDOWS * ROWS_A_COLUMN * 2 or span > ROWS_A_LEVEL * len(time):
         return
-    series, width = clock.native.by_time(values), span // _WINDOWS
+    series, width = ticks.native.by_time(values), span // _WINDOWS
     if (phase := _ridge(series, width)) is None:
         return
     size = scipy.fft.next_fast_len(span + width)

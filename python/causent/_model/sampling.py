@@ -7,7 +7,7 @@ import numpy as np
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
 from .autoregression import Autoregressions
-from .clock import Clock
+from .ticks import Ticks
 from .time_families import Trends
 from .trial_levels import most_beside_levels
 
@@ -28,8 +28,8 @@ class Sampling:
         return self._pasts[most, held]
 
     @cached_property
-    def clock(self) -> Clock:
-        return Clock(self.elapsed)
+    def ticks(self) -> Ticks:
+        return Ticks(self.elapsed)
 
     @cached_property
     def trends(self) -> Trends:

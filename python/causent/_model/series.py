@@ -12,10 +12,10 @@ from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered, unit
 from .._support.memory import require_memory
 from .autoregression import Autoregressions, Fitted
-from .clock import Clock
 from .curves import curves_and_shapes, flags_of
 from .scale import rescaled
 from .seasons import has_a_line
+from .ticks import Ticks
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
 from .trial_levels import echo, less_earlier_mean
 from .tuning import (
@@ -161,7 +161,7 @@ class Series:
             return None
         sizes = unit(np.sqrt(np.abs(self.innovations[rows])))[:, 0]
         quick = sizes - _core.recent_means(sizes).mean(axis=0)
-        if not has_a_line(quick, Clock(self._timeline.elapsed[rows])):
+        if not has_a_line(quick, Ticks(self._timeline.elapsed[rows])):
             return None
         missing = scattered(np.ones(len(rows), bool), rows, len(self.present)) == 0
         sampling = self._others.sampling(missing, self._timeline)

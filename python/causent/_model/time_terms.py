@@ -160,9 +160,9 @@ def _proposals(
     elapsed, may_step = sampling.elapsed, not holds_its_values(values)
     single = residual.astype(np.float32)  # as the core takes it
     yield from sampling.trends.of(single)
-    yield from of_seasons(single, whitened, sampling.clock)
-    yield from of_pulses(residual, whitened, sampling.clock)
-    yield from of_drifting_rhythms(single, sampling.clock)
+    yield from of_seasons(single, whitened, sampling.ticks)
+    yield from of_pulses(residual, whitened, sampling.ticks)
+    yield from of_drifting_rhythms(single, sampling.ticks)
     if may_step:
         yield from of_steps(single, elapsed)
     if len(timeline.starts) > 1:

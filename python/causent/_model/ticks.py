@@ -11,7 +11,7 @@ from .._support.arrays import Array, unit
 _SPARSEST = 64  # steps of time for each row; a periodogram of more would be too large
 
 
-class Clock:
+class Ticks:
     """`time` counts from the earliest row. Rows of different trials may share one."""
 
     def __init__(self, time: Array) -> None:
@@ -20,8 +20,8 @@ class Clock:
         self.is_sparse = self.span > _SPARSEST * len(time)
 
     @cached_property
-    def native(self) -> _core.Clock:
-        return _core.Clock(self.time)
+    def native(self) -> _core.Ticks:
+        return _core.Ticks(self.time)
 
     @cached_property
     def growth(self) -> Array:
