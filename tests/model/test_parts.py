@@ -227,7 +227,7 @@ def test_joint_scores_are_students_in_one_fit_beside_the_conditions(alike):
         design = np.array([*lines, table[other][rows - 3], np.ones(len(rows))]).T
         slopes, (squares,), *_ = np.linalg.lstsq(design, responses.values[0])
         errors = np.sqrt(np.diag(np.linalg.inv(design.T @ design)) * squares / (len(rows) - 10))
-        assert_allclose(found.ravel()[1:], np.abs(slopes / errors)[1:8], rtol=0.02, atol=0.01)
+        assert_allclose(found.ravel(), [0, *np.abs(slopes / errors)[1:8]], rtol=0.02, atol=0.01)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 12, 45, 2001])

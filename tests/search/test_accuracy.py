@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from scipy.stats import binom
 
 import accuracy
@@ -168,3 +169,11 @@ def test_a_pair_is_linked_if_its_final_score_is_clear(seed):
     data, _, max_lag = other_systems.small_counts(np.random.default_rng(seed))
     network = ce.discover(data, max_lag=max_lag)
     assert network.adjacency()[(network.scores > 3) & ~np.eye(8, dtype=bool)].all()
+
+
+@pytest.mark.parametrize("estimator", [None, "gaussian"])
+def test_a_smooth_series_keeps_its_second_own_lag(estimator):
+    """Lag 1 leaves under a thousandth of lag 2, which matters all the same."""
+    for noise in np.random.default_rng(0).normal(size=(8, 4000)):
+        network = ce.discover({"y": lfilter([1], [1, -1.8, 0.8], noise)}, estimator=estimator)
+        assert {1, 2} <= {link.lag for link in network.links}

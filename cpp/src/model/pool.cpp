@@ -1,7 +1,5 @@
 #include "model/pool.hpp"
 
-#include <tuple>
-
 #include "model/tuning.hpp"
 
 namespace causent::detail {
@@ -23,48 +21,52 @@ void add(Vector& to, double factor, const Vector& more) {
 /// What least squares on some lines needs, whatever the target.
 struct Pool::Lines {
   explicit Lines(const Sheet& lines) {
-    std::tie(whitening, precision) = quickly_in_order(lines, 0, tuning.predicted);
+    const Grid gram = products(lines, lines);
+    for (std::size_t i = 0; i < lines.size(); ++i) gram[i][i] += tuning.predicted * lines[0].size();
+    whitening = Whitening(gram, 0, true);
     variances = whitening.variances();
   }
 
   /// Returns their normal scores beside the conditions, whose axes come after them in the fit.
+  ///
+  /// Of a condition that is among the lines, those leave only the ridge. Of a smooth series they
+  /// leave hardly more, and that counts. So all products here are in double precision.
   Vector scores(const Sheet& lines, const Responses& responses) const {
-    constexpr double kAmongThem = 1e-3;  // the most that the lines leave of an axis that they hold
     const std::size_t count = lines.size();
     if (whitening.kept.size() < count) return Vector(count);
     Sheet others = responses.noise.projection.basis();
     const std::size_t given = others.size();
     others.push_back(responses.values[0]);
-    const Grid sums = products(others, lines, precision), left(given, given);
+    const Grid sums = products(others, lines), left = products(others, others);
     std::vector<Vector> shown;  // of the others, on the lines' axes
-    for (std::size_t i = 0; i <= given; ++i) shown.push_back(whitening.coordinates(sums[i]));
-    for (std::size_t i = 0; i < given; ++i) {
-      for (std::size_t j = 0; j <= i; ++j) left[i][j] = (i == j) - dot(shown[i], shown[j]);
+    for (std::size_t i = 0; i <= given; ++i) {
+      shown.push_back(whitening.coordinates(sums[i]));
+      for (std::size_t j = 0; j <= i; ++j) left[i][j] -= dot(shown[i], shown[j]);
     }
     mirror(left);
 
-    const Whitening rest(left, kAmongThem, false);
-    const Vector& response = shown.back();
-    Vector slopes = whitening.slopes(response), spreads = variances;
-    double explained = dot(response, response);
+    const Whitening rest({left.data, given, given, left.step}, 0, false);
+    Vector slopes = whitening.slopes(shown.back()), spreads = variances;
+    double unexplained = left[given][given], freedom = responses.fit->freedom - count;
     for (std::size_t a = 0; a < rest.kept.size(); ++a) {
       Vector shared(count);
-      for (std::size_t j = 0; j <= a; ++j) add(shared, rest.slope(a, j), shown[rest.kept[j]]);
-      const double pull = dot(shared, response);
+      double coordinate = 0;
+      for (std::size_t j = 0; j <= a; ++j) {
+        add(shared, rest.slope(a, j), shown[rest.kept[j]]);
+        coordinate += rest.slope(a, j) * left[given][rest.kept[j]];
+      }
       const Vector shifts = whitening.slopes(shared);
-      add(slopes, pull, shifts);
+      add(slopes, -coordinate, shifts);
       for (std::size_t i = 0; i < count; ++i) spreads[i] += squared(shifts[i]);
-      explained += pull * pull;
+      unexplained -= squared(coordinate);
+      freedom += rest.energies[a] < 2 * tuning.predicted;  // it was counted among the lines too
     }
-    const double noise =
-        std::max(energy(others.back()) - explained, tuning.predicted * lines[0].size()) /
-        (responses.fit->freedom + (given - rest.kept.size()) - count);
+    const double noise = std::max(unexplained, tuning.predicted * lines[0].size()) / freedom;
     for (std::size_t i = 0; i < count; ++i)
       slopes[i] = std::abs(slopes[i]) / std::sqrt(spreads[i] * noise);
     return slopes;
   }
 
-  Precision precision;
   Whitening whitening;
   Vector variances;
 };

@@ -1,10 +1,6 @@
 #include "model/whitening.hpp"
 
-#include <tuple>
-
 namespace causent::detail {
-
-constexpr double kExplained = 1e-7;  // of a unit variance
 
 Whitening::Whitening(Table<const double> gram, double least, bool in_order) {
   const std::size_t size = gram.rows;
@@ -81,6 +77,7 @@ std::vector<double> Whitening::variances() const {
 }
 
 Whitening in_order(const Sheet& features) {
+  constexpr double kExplained = 1e-7;
   const double rows = features.empty() ? 0 : features[0].size();
   return {products(features, features), kExplained * rows, true};
 }
@@ -91,20 +88,11 @@ Whitening orthonormalise(Sheet& features) {
   return whitening;
 }
 
-std::pair<Whitening, Precision> quickly_in_order(const Sheet& table, double least, double ridge) {
-  const double rows = table[0].size();
-  const auto whitened = [&](Precision precision, double share) {
-    const Grid gram = products(table, table, precision);
-    for (std::size_t i = 0; i < table.size(); ++i) gram[i][i] += ridge * rows;
-    return std::pair{Whitening(gram, share * rows, true), precision};
-  };
-  auto single = whitened(kSingle, kPlenty);
-  return single.first.kept.size() == table.size() ? std::move(single) : whitened(kDouble, least);
-}
-
 NestedFits::NestedFits(Sheet basis) {
   basis.insert(basis.begin(), constant(basis[0].size(), 1));
-  std::tie(whitening_, precision_) = quickly_in_order(basis, kExplained, 0);
+  whitening_ = Whitening(products(basis, basis, kSingle), kPlenty * basis[0].size(), true);
+  precision_ = whitening_.kept.size() == basis.size() ? kSingle : kDouble;
+  if (precision_ == kDouble) whitening_ = in_order(basis);
   for (const std::size_t i : whitening_.kept) basis_.push_back(basis[i]);
 }
 

@@ -42,11 +42,6 @@ Whitening in_order(const Sheet& features);
 /// Returns the same, and replaces the features by its axes.
 Whitening orthonormalise(Sheet& features);
 
-/// That of some series in order, with a `ridge`, and the precision that their products need:
-/// single, unless the earlier ones leave little of some series. `least` and `ridge` are for each
-/// row.
-std::pair<Whitening, Precision> quickly_in_order(const Sheet& table, double least, double ridge);
-
 /// Least-squares fits on a constant and the first so many series of a basis.
 class NestedFits {
  public:
