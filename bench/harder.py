@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from scipy.ndimage import gaussian_filter1d
+from scipy.signal import lfilter
 
 from situations import NONE, ONE, TWO, Situation, ar, follow, lag, pair, panel, shifts, time
 
@@ -80,6 +81,11 @@ def weekly_job(rng: Generator) -> Situation:
     return ar(rng, 4000) + 6 * ((time(4000) - [0, 1]) % 168 == 5), NONE, TWO
 
 
+def smooth_wanderers(rng: Generator) -> Situation:
+    """Even their changes persist, so a curve in one of them is nearly a function of time."""
+    return lfilter([1], np.poly([0.95, 0.95, 0.9]), rng.normal(size=(6, 1100))).T[300:], NONE, TWO
+
+
 def slow_subjects(rng: Generator) -> Situation:
     data = np.vstack([pair(rng, 8, 0.8) + 2 * rng.normal(size=2) for _ in range(125)])
     return data, ONE, {"max_lag": 1, "trials": np.arange(1000) // 8}
@@ -137,6 +143,7 @@ FALSE_LINKS = [
     quickening_rhythm,
     wavering_rhythm,
     weekly_job,
+    smooth_wanderers,
 ]
 MISSED_LINKS = [
     slow_subjects,

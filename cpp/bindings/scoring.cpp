@@ -140,9 +140,9 @@ py::array joined_rows(Numbers log_p, Numbers weights) {
 void bind_scoring(py::module_& module) {
   using Theirs = Held<Responses>;
   py::classh<Responses>(module, "Responses", py::is_final())
-      .def(py::init([](Held<Fit> fit, bool own, bool wander) {
+      .def(py::init([](Held<Fit> fit, bool own, bool wander, bool smooth) {
         return unlocked(4 * work_of(held(fit)),
-                        [&] { return std::make_shared<Responses>(fit, own, wander); });
+                        [&] { return std::make_shared<Responses>(fit, own, wander, smooth); });
       }))
       .def_property_readonly(
           "values",

@@ -194,7 +194,7 @@ def scorer(target, rows, depth):
     """Granger's test with no conditions, for a target with no memory."""
     terms = [(plain(target), 0)]
     fit = _core.Fit(rows, depth, beside(len(rows), []), 0, 0, [], terms, [], [], True)
-    return _core.Scorer(_core.Responses(fit, True, False), [], 0, 10)
+    return _core.Scorer(_core.Responses(fit, True, False, False), [], 0, 10)
 
 
 @pytest.mark.parametrize("lag", [0, 2, 9])
@@ -221,7 +221,7 @@ def test_joint_scores_are_students_in_one_fit_beside_the_conditions(alike):
     for target, other in (4, 5), (6, 7):
         aim, given = [(plain(table[target]), 0)], [(plain(table[0]), 1), (plain(table[other]), 3)]
         fit = _core.Fit(rows, TIME, beside(len(rows), []), 0, 0, [], aim, [], given, True)
-        responses = _core.Responses(fit, True, False)
+        responses = _core.Responses(fit, True, False, False)
         found = _core.Scorer(responses, [], 0, 10).joint_scores(pool, [1, 2], np.ones((4, 2), bool))
         lines = [one[rows - lag] for one in table[:4] for lag in (1, 2)]
         design = np.array([*lines, table[other][rows - 3], np.ones(len(rows))]).T

@@ -219,6 +219,7 @@ CASES = {
     "UNIT_ROOT": ((1e-9, 1e-9), errors(harder.price_and_return, 30, 3)),
     "ROOT_ERROR": (1, errors(situations.thirty_rows, 30, 8)),
     "FADING": (0, errors(harder.price_and_return, 30, 3)),
+    "SMOOTH": (2, errors(harder.smooth_wanderers, 19, 7)),
     "SHARED_SHOCKS": (1, errors(harder.price_and_return, 30, 3)),
     "NOISE_ORDER": (0, rejections(awkward.oversampled, 10, 2)),
     "MOST_HARMONICS": (1, errors(sharp_season, 8, 2)),

@@ -49,7 +49,7 @@ BY_TYPE = {
     "Projection": LEVEL,
     "Fit": FIT,
     "Pool": _core.Pool([[SOURCE]]),
-    "Responses": _core.Responses(FIT, False, False),
+    "Responses": _core.Responses(FIT, False, False, True),
 }
 BY_NAME = {
     "surrogates": COLUMN[None, :],

@@ -90,11 +90,19 @@ Series Projection::kept() const {
 Series Projection::leaked(const Series& residual, std::size_t curves, std::size_t levels) const {
   const Series all = constant(rows_, 0);
   float* const out = all.room();
-  for (const Series& axis : slice(axes(), 0, curves)) {
-    double before = 0;
+  constexpr std::size_t kTogether = 4;  // axes, since each row's sum waits for the one before it
+  Sheet some = slice(axes(), 0, curves);
+  while (some.size() % kTogether) some.push_back(constant(rows_, 0));
+  for (std::size_t first = 0; first < some.size(); first += kTogether) {
+    double before[kTogether] = {};
     for (std::size_t t = 0; t < rows_; ++t) {
-      out[t] += axis[t] * before;
-      before += axis[t] * residual[t];
+      double part = 0;
+      for (std::size_t a = 0; a < kTogether; ++a) {
+        const double value = some[first + a][t];
+        part += value * before[a];
+        before[a] += value * residual[t];
+      }
+      out[t] += part;
     }
   }
   if (levels_) levels_->add_leaked(residual, levels, out);

@@ -39,7 +39,7 @@ std::vector<double> memory_of(const Series& values, bool wander) {
 
 }  // namespace
 
-Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
+Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root, bool smooth)
     : fit(std::move(model)),
       wander(unit_root),
       noise(*fit, row_weights(*fit, !own, std::nullopt).first) {
@@ -84,11 +84,11 @@ Responses::Responses(std::shared_ptr<const Fit> model, bool own, bool unit_root)
     floors.push_back(own_floors[origins[whitening.kept[i]]] * freedom / whitening.energies[i]);
     squares.push_back(map([](float r, float factor) { return r * r * factor; }, value, inflation));
     memories.push_back(own ? std::vector<double>{} : memory_of(value, wander));
-    if (!fit->is_timed()) continue;
+    if (!fit->is_timed() && !smooth) continue;
     // The estimate of the bias falls short by up to half, for the same reason.
     const double factor = 2 * value.size() / freedom;
-    const Series leaked =
-        projection.leaked(value, fit->timing.projection.size(), fit->timing.levels);
+    const std::size_t curves = (smooth ? projection : fit->timing.projection).size();
+    const Series leaked = projection.leaked(value, curves, fit->timing.levels);
     corrected.push_back(
         map([=](double r, double leak) { return r + factor * leak; }, value, leaked));
   }

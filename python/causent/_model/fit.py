@@ -101,5 +101,6 @@ class Weights:
 
 def responses_of(fit: Fit, own: bool) -> _core.Responses:
     """Return what a source is tested against. With `own`, the source is the target's past."""
-    wander = not own and any(fit.recording[column].wanders for column, _ in fit.curved)
-    return _core.Responses(fit.native, own, wander)
+    given = [] if own else [fit.recording[column] for column, _ in fit.curved]
+    wander, smooth = any(one.wanders for one in given), any(one.is_smooth for one in given)
+    return _core.Responses(fit.native, own, wander, smooth)

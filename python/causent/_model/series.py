@@ -28,6 +28,7 @@ from .tuning import (
     ROOT_ERROR,
     ROUNDING,
     ROWS_A_COLUMN,
+    SMOOTH,
     UNIT_ROOT,
 )
 
@@ -246,6 +247,14 @@ class Series:
             return False
         slopes, error = self._autoregression.slopes, min(self._autoregression.error, ROOT_ERROR)
         return bool(1 - slopes.sum() < UNIT_ROOT[bool(self.time_terms)] * error)
+
+    @cached_property
+    def is_smooth(self) -> bool:
+        """Whether even its changes persist. Curves in it then fit slow noise, as time terms do."""
+        if self.order < 2:
+            return False
+        now, last, before = (self.anomaly[self.past.rows - lag] for lag in range(3))
+        return bool((now - last) @ (last - before) > SMOOTH * ((now - last) @ (now - last)))
 
     @cached_property
     def fading_features(self) -> Array:

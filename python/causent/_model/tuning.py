@@ -23,6 +23,7 @@ FEATURES = 12  # of a source: itself, its square, and five waves of its rank
 UNIT_ROOT = (4, 6)  # a unit root's Dickey-Fuller statistic is less, without and with time terms
 ROOT_ERROR = 0.06  # the most that counts there, since a few rows rule out no root at all
 FADING = 8  # over the root of the rows: how fast a wandering source's changes are forgotten
+SMOOTH = 0.75  # a correlation of successive changes at which curves in a series begin to bias a sum
 SHARED_SHOCKS = 0.2  # a correlation of innovations at which a unit root begins to bias a sum
 
 # Time terms
