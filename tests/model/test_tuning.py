@@ -85,8 +85,8 @@ def sine_and_noise(rng):
 
 
 def sharp_season(rng):
-    angles = 2 * np.pi * (np.arange(1000)[:, None] - [0, 1]) / 60.37
-    return ar(rng, 1000) + 8 * np.exp(12 * (np.cos(angles) - 1))
+    angles = 2 * np.pi * (np.arange(1000)[:, None] - [0, 1]) / 43.19
+    return ar(rng, 1000) + 20 * np.exp(8 * (np.cos(angles) - 1))
 
 
 def no_memory(rng):

@@ -62,7 +62,7 @@ def test_the_p_values_of_unlinked_pairs_hold_their_level():
 )
 def test_harder_situations(case):
     found, *false = np.sum([trial.outcomes(case, seed) for seed in range(5)], axis=0)
-    assert max(false) <= 1
+    assert max(false) <= most_by_chance(5)
     assert found >= 4
 
 

@@ -250,11 +250,16 @@ class Series:
 
     @cached_property
     def is_smooth(self) -> bool:
-        """Whether even its changes persist. Curves in it then fit slow noise, as time terms do."""
+        """Whether even its changes persist, so long that its curves fit slow noise as time does."""
         if self.order < 2:
             return False
         now, last, before = (self.anomaly[self.past.rows - lag] for lag in range(3))
-        return bool((now - last) @ (last - before) > SMOOTH * ((now - last) @ (now - last)))
+        if (now - last) @ (last - before) <= SMOOTH * ((now - last) @ (now - last)):
+            return False
+        # Bartlett's count of the independent rows that it is worth, from its spectrum.
+        response = np.fft.rfft(np.r_[1, -self._autoregression.slopes], len(self.rows))
+        power = 1 / (np.abs(response) ** 2 + ROUNDING**2)
+        return bool(2 * power.sum() ** 2 / (power @ power) < ROWS_A_COLUMN**2)
 
     @cached_property
     def fading_features(self) -> Array:
