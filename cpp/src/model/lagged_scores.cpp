@@ -72,7 +72,7 @@ LaggedScores::LaggedScores(const std::vector<const Digest*>& digests, std::size_
       const std::int64_t lag = lags[j % lags_];
       moved[j] = chunk_of(whole[j / lags_], rows, time + lag, lag, room.room() + j * kChunk);
     }
-    const std::size_t size = (std::min(kChunk, length - time) + kStep - 1) / kStep * kStep;
+    const std::size_t size = round_up(std::min(kChunk, length - time), kStep);
     kernels().tables.add_whole_products({sources, moved, size, false, scores_[1]});
     for (const Whole*& source : sources) source += size;
   }

@@ -53,7 +53,7 @@ std::vector<double> Whitening::coordinates(const double* sums) const {
   std::vector<double> all(kept.size());
   for (std::size_t axis = 0; axis < all.size(); ++axis) {
     const double* const row = &slopes_[axis * kept.size()];
-    const std::size_t count = std::min((axis | 15) + 1, all.size());  // whole vectors
+    const std::size_t count = std::min(round_up(axis + 1, 16), all.size());  // whole vectors
     all[axis] = total(count, [=](std::size_t j) { return row[j] * sums[j]; });
   }
   return all;

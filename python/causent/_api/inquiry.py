@@ -100,8 +100,7 @@ class Inquiry:
         """Return a link as the search saw it, beside the network's other links into its target."""
         job, (source, target, lag) = self.job, link
         problem = job.problems.get(job.names.index(target))
-        variables = {one.name: one for one in problem.pool.sources} if problem else {}
-        if problem is None or source not in variables:
+        if problem is None or source not in problem.pool.places:
             raise ValueError(
                 f"{source if problem else target!r} is constant here, or has too few usable rows, "
                 "so its links cannot be measured; give the data that the network was found on"
@@ -113,12 +112,12 @@ class Inquiry:
                 given += [(tie, 0), (tie, 1)]
                 given += [(k.source, k.lag) for k in self.network.parents(tie) if k.lag]
         others = [
-            variables[name].at(k)
+            problem.pool[name].at(k)
             for name, k in dict.fromkeys(given)
-            if (name, k) != (source, lag) and name in variables
+            if (name, k) != (source, lag) and name in problem.pool.places
         ]
         sizer = job.sizer(problem, workers)
-        return Subject(variables[source].at(lag), others, sizer, listed(problem.rows))
+        return Subject(problem.pool[source].at(lag), others, sizer, listed(problem.rows))
 
     def each[Item, Result](
         self,

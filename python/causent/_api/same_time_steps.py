@@ -23,11 +23,11 @@ def shocks(job: Job, place: int, found: Found | None, workers: Workers) -> Shock
     if found is not None and place in job.shocks:
         return job.shocks.pop(place)
     problem = job.problems.get(place) or next(iter(job.problems.values()))
-    own = [source for source in problem.pool.sources if source.name == job.names[place]]
-    if not own:
+    if job.names[place] not in problem.pool.places:
         return None
+    own = problem.pool[job.names[place]]
     parents = [] if found is None else job.parents(place, found)
-    fit = job.model(replace(problem, target=own[0]), workers).fit(own, parents)
+    fit = job.model(replace(problem, target=own), workers).fit([own], parents)
     return shocks_of(fit)
 
 

@@ -94,10 +94,8 @@ class SearchScorer(Scorer):
         for nats, i, first, end in self._native.propose(
             self._pool(pool), lags, weights, free, least is not None, _SHORTLIST // 2
         ):
-            chosen, source = (
-                itertools.compress(lags[first:end], free[i, first:end]),
-                pool.sources[i],
-            )
+            source = pool.sources[i]
+            chosen = itertools.compress(lags[first:end], free[i, first:end])
             if (least is None or nats >= least) and (some := tuple(map(source.at, chosen))):
                 found.append(some)
         return found

@@ -48,8 +48,8 @@ class LagPrior:
 
     def table(self, pool: Pool, lags: Sequence[int]) -> Array:
         """Return the weights as `[source, lag]`."""
-        places, table = [self._places[lag] for lag in lags], np.empty((len(pool), len(lags)))
-        table[:], own = ([weights[place] for place in places] for weights in self._weights)
+        others, own = np.array(self._weights)[:, [self._places[lag] for lag in lags]]
+        table = np.full((len(pool), len(lags)), others)
         if self._own in pool.places:
             table[pool.places[self._own]] = own
         return table

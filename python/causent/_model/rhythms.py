@@ -77,7 +77,7 @@ def _ridge(series: Array, width: int) -> Array | None:
     """Return the phase that the windows' strongest lines add up to, if most have such a line."""
     starts = range(0, len(series) - width + 1, width // 2)
     windows = np.array([series[start : start + width] for start in starts])
-    windows -= windows.sum(axis=1, keepdims=True) / width
+    windows -= windows.mean(axis=1, keepdims=True)
     windows *= _taper(width)
     lines, heights = strongest_lines(windows, 1)
     usual = median(lines) * width  # cycles a window

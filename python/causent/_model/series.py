@@ -75,7 +75,7 @@ class Series:
 
     @cached_property
     def codes(self) -> Array:
-        return self._filled(np.unique(self.column.values[self.rows], return_inverse=True)[1])
+        return self._filled(np.unique(self._taken(self.column.values), return_inverse=True)[1])
 
     @cached_property
     def switches(self) -> bool:
