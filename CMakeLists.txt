@@ -26,7 +26,7 @@ if(CAUSENT_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   # The model serves Python alone, so the library is without it.
-  file(GLOB causent_extension CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/src/model/*.cpp)
+  file(GLOB_RECURSE causent_extension CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/src/model/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${causent_extension})
   target_link_libraries(_core PRIVATE causent)
   target_include_directories(_core PRIVATE cpp/src)

@@ -81,6 +81,7 @@ auto run(const Workers& workers, Call call) {
   return call(execution);
 }
 
+void bind_autoregression(py::module_& module);
 void bind_ksg(py::module_& module);
 void bind_gaussian(py::module_& module);
 void bind_fit(py::module_& module);
@@ -89,6 +90,7 @@ void bind_scoring(py::module_& module);
 void bind_surrogates(py::module_& module);
 void bind_symbols(py::module_& module);
 void bind_time_terms(py::module_& module);
+void bind_units(py::module_& module);
 void bind_oscillators(py::module_& module);
 void bind_workers(py::module_& module);
 

@@ -1,6 +1,6 @@
 #include "model/gaussian.hpp"
 
-#include "common.hpp"
+#include "tables.hpp"
 
 namespace causent::bindings {
 
@@ -10,11 +10,13 @@ void bind_gaussian(py::module_& module) {
     return to_numpy(
         run(workers, [&](const Execution&) { return detail::gaussian_entropy(view(x), view(z)); }));
   });
-  module.def("gaussian_information", [](Table x, Table y, Table z, const Workers& workers) {
-    return to_numpy(run(workers, [&](const Execution&) {
-      return detail::gaussian_information(view(x), view(y), view(z));
-    }));
-  });
+  module.def("gaussian_informations",
+             [](Table xs, const std::vector<std::size_t>& widths, Table y, Table z) {
+               const auto found = unlocked(20 * (xs.size() + y.size() + z.size()), [&] {
+                 return detail::gaussian_informations(view(xs), widths, view(y), view(z));
+               });
+               return py::make_tuple(shared(found.local), found.order);
+             });
   module.def("gaussian_information_batch", [](Table xs, std::size_t width, Table y, Table z,
                                               const Workers& workers) {
     return to_numpy(run(workers, [&](const Execution& execution) {

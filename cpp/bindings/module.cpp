@@ -9,7 +9,9 @@ PYBIND11_MODULE(_core, module) {
   bind_projection(module);
   bind_fit(module);
   bind_scoring(module);
+  bind_autoregression(module);
   bind_time_terms(module);
+  bind_units(module);
   bind_surrogates(module);
   bind_symbols(module);
   module.def("instruction_set", causent::instruction_set);

@@ -1,6 +1,7 @@
 #include "model/projection.hpp"
 
 #include "model/noise.hpp"
+#include "model/units.hpp"
 #include "tables.hpp"
 
 namespace causent::bindings {
@@ -20,27 +21,27 @@ Projection projection_of(std::size_t rows,
   return Projection(rows, std::move(sets));
 }
 
-/// Each series is centred and scaled first, so that single precision holds it in any units.
 py::array left(Held<Projection> self, Numbers series) {
   const Table<const double> all = table(series);
   require(all.cols == held(self).rows(), "the series differ in length");
   py::array_t<double> result({all.rows, all.cols});
   const Table<double> out{result.mutable_data(), all.rows, all.cols};
   unlocked(2 * (self->size() + 4) * all.rows * all.cols, [&] {
-    Sheet units;
-    std::vector<double> sizes;
-    for (std::size_t i = 0; i < all.rows; ++i) {
-      const Shared<double> one(all[i], all.cols);
-      const double middle = sum(same, one) / all.cols;
-      const double size = sum([=](double x) { return std::abs(x - middle); }, one) / all.cols;
-      sizes.push_back(size > 0 ? size : 1);
-      units.push_back(map([=, by = sizes[i]](double x) { return (x - middle) / by; }, one));
-    }
+    Sheet units(all.rows);
+    std::vector<double> sizes(all.rows);
+    for (std::size_t i = 0; i < all.rows; ++i)
+      std::tie(units[i], sizes[i]) = in_units({all[i], all.cols});
     units = self->left(std::move(units), kDouble);
     for (std::size_t i = 0; i < all.rows; ++i)
       fill(out[i], all.cols, [by = sizes[i]](double x) { return x * by; }, units[i].begin());
   });
   return result;
+}
+
+py::array less(Held<Projection> self, const Sheet& table) {
+  of_length(table, held(self).rows());
+  const std::size_t work = 2 * (self->size() + 4) * table.size() * self->rows();
+  return to_numpy<float>(unlocked(work, [&] { return self->left(table, kDouble); }), self->rows());
 }
 
 }  // namespace
@@ -63,6 +64,7 @@ void bind_projection(py::module_& module) {
              return other;
            })
       .def("left", left)
+      .def("less", less)
       .def("fitted",
            [](Self self, const Series& values) {
              return held(self).fitted(of_length(values, held(self).rows()));

@@ -144,9 +144,11 @@ void bind_scoring(py::module_& module) {
         return unlocked(4 * work_of(held(fit)),
                         [&] { return std::make_shared<Responses>(fit, own, wander, smooth); });
       }))
-      .def_property_readonly(
-          "values",
-          [](Theirs self) { return to_numpy(held(self).values, held(self).fit->rows.size()); })
+      .def_property_readonly("values",
+                             [](Theirs self) {
+                               return to_numpy<float>(held(self).values,
+                                                      held(self).fit->rows.size());
+                             })
       .def_property_readonly("floors", [](Theirs self) { return held(self).floors; })
       .def_property_readonly("wander", [](Theirs self) { return held(self).wander; })
       .def_property_readonly("means", [](Theirs self) { return held(self).means; })

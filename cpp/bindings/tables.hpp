@@ -51,23 +51,26 @@ inline py::array to_numpy(Table<const double> all) {
   return py::array_t<double>({all.rows, all.cols}, all.data);
 }
 
-inline py::array to_numpy(const Sheet& sheet, std::size_t length) {
-  py::array_t<double> out({sheet.size(), length});
-  double* end = out.mutable_data();
+template <class T = double>
+py::array to_numpy(const Sheet& sheet, std::size_t length) {
+  py::array_t<T> out({sheet.size(), length});
+  T* end = out.mutable_data();
   for (const Series& series : sheet) end = std::copy(series.begin(), series.end(), end);
   return out;
 }
 
-/// Returns a series as it is, in single precision and with no copy.
-inline py::array shared(const Series& series) {
-  auto owner = std::make_unique<Series>(series);
-  const py::capsule base(owner.release(), [](void* kept) { delete static_cast<Series*>(kept); });
-  return py::array_t<float>(series.size(), series.begin(), base);
+/// Returns a series as it is, with no copy.
+template <class T>
+py::array shared(const Shared<T>& series) {
+  auto owner = std::make_unique<Shared<T>>(series);
+  const py::capsule base(owner.release(), [](void* kept) { delete static_cast<Shared<T>*>(kept); });
+  return py::array_t<T>(series.size(), series.begin(), base);
 }
 
-inline py::list shared(const Sheet& sheet) {
+template <class T>
+py::list shared(const std::vector<Shared<T>>& sheet) {
   py::list all;
-  for (const Series& series : sheet) all.append(shared(series));
+  for (const Shared<T>& series : sheet) all.append(shared(series));
   return all;
 }
 

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose
 import blind_1
 import causent as ce
 import links
+from causent._core import Lagged
 from causent._data.columns import Column
 from causent._data.timeline import Timeline
-from causent._model.autoregression import Autoregressions
 from causent._model.factors import find_factors
 from causent._model.projection import Levels, beside
 from causent._model.recording import Recording
@@ -46,14 +46,15 @@ def test_a_projection_is_least_squares_on_its_levels_and_its_basis():
 
 def test_an_autoregression_finds_its_order_and_keeps_inside_trials():
     values = ar(np.random.default_rng(0), 3000, 1, [0.3, 0, 0.5])[:, 0]
-    fits = Autoregressions(np.ones(3000, bool), np.arange(3000) // 100, 6)
+    fits = Lagged(np.ones(3000, bool), np.arange(3000) // 100, 6, False)
     assert np.array_equal(fits.rows, np.flatnonzero(np.arange(3000) % 100 >= 6))
-    found, table = fits.fit(values, 4), fits.table(values)
-    assert_allclose(found.slopes, [0.3, 0, 0.5], atol=0.05)
+    (found, innovations, error), table = fits.fit(values, 4), fits.table(values)
+    table -= table.mean(axis=1, keepdims=True)
+    assert_allclose(found, [0.3, 0, 0.5], atol=0.05)
     slopes, (squares,), *_ = np.linalg.lstsq(table[:3].T, table[-1])
-    assert_allclose(found.innovations, table[-1] - slopes @ table[:3], atol=SINGLE)
+    assert_allclose(innovations[fits.rows], table[-1] - slopes @ table[:3], atol=SINGLE)
     variance = squares / table.shape[1] * np.linalg.inv(table[:3] @ table[:3].T).sum()
-    assert found.error == pytest.approx(np.sqrt(variance))
+    assert error == pytest.approx(np.sqrt(variance))
 
 
 @pytest.mark.parametrize("seed", range(8))

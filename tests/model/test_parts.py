@@ -1,8 +1,7 @@
-"""Scales, steps, weights and the joining of p-values, each by itself."""
+"""Scales, weights and the joining of p-values, each by itself."""
 
 import numpy as np
 import pytest
-import scipy.signal
 from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from scipy.special import gammaln
@@ -10,18 +9,9 @@ from scipy.stats import chi2
 from scipy.stats import t as student
 
 from causent import _core
-from causent._data.timeline import Timeline
 from causent._independence.statistic import joined, log_chi_square
-from causent._model.autoregression import Autoregressions
 from causent._model.projection import Levels, beside
-from causent._model.pulses import of_pulses
-from causent._model.rhythms import of_drifting_rhythms
-from causent._model.sampling import Sampling
 from causent._model.scale import rescaled
-from causent._model.steps import of_steps
-from causent._model.ticks import Ticks, strongest_lines
-from causent._model.time_families import of_trials
-from causent._model.time_terms import find_time_terms
 from causent._model.tuning import TESTS
 from situations import ar
 
@@ -46,73 +36,12 @@ def test_a_series_of_any_range_has_a_scale():
     assert np.isfinite(rescaled(10.0 ** np.linspace(-300, 100, 40))[0]).all()
 
 
-def test_steps_are_placed_exactly_also_around_a_short_stretch():
-    levels = np.searchsorted([100, 290, 310], TIME, "right")
-    values = 4.0 * (levels % 2) + np.random.default_rng(0).normal(size=600) / 2
-    (three,) = (family for family in of_steps(values, TIME) if family.numbers == 3)
-    assert np.array_equal(np.flatnonzero(np.diff(three.fit)) + 1, [100, 290, 310])
-
-
-def test_nested_fits_are_least_squares_also_past_a_dependent_series():
-    table = np.random.default_rng(0).normal(size=(6, 600)) + 1
-    table[3] = table[1] - table[2]
-    for size, fit in zip([2, 4], _core.NestedFits(table[1:]).of(table[0], [2, 4]), strict=True):
-        design = np.c_[np.ones(600), table[1:][:size].T]
-        expected = design @ np.linalg.lstsq(design, table[0])[0]
-        assert_allclose(fit, expected, atol=SINGLE)
-
-
-def test_waves_and_profiles_follow_the_times_across_gaps_and_trials():
-    rng = np.random.default_rng(0)
-    times, values = np.cumsum(rng.geometric(0.3, 600) ** 2) % 5000, rng.normal(size=600)
-    ticks, times = _core.Ticks(times), times - times.min()
-    turns = np.exp(2j * np.pi * 0.0371 * np.arange(1, 9)[:, None] * times)
-    waves, growing = map(np.array, ticks.waves(0.0371, 8, 1, values))
-    assert_allclose(waves[::2] + 1j * waves[1::2], turns, atol=8 * SINGLE)
-    assert_allclose(growing, [*waves[:2], *(waves[:2] * values)], atol=SINGLE)
-    means = ticks.profile(sums := ticks.by_time(values), 24)
-    assert_allclose(means, np.bincount(times % 24, values) / np.bincount(times % 24), atol=SINGLE)
-    assert_allclose(ticks.repeated(means), means[times % 24], atol=SINGLE)
-    assert ticks.explained(sums, [24]) == pytest.approx([np.sum(means[times % 24] ** 2)])
-
-
-@pytest.mark.parametrize("cycles", [7.0, 40.13, 40.25, 211.6])
-def test_a_line_is_found_to_a_hundredth_of_a_cycle(cycles):
-    series = np.cos(2 * np.pi * cycles * TIME / 600 + 0.8).astype("f4")
-    (line,), (height,) = strongest_lines(series[None], 2)
-    assert _core.sharpened(series, line) * 600 == pytest.approx(cycles, abs=0.01)
-    assert 0.8 * 300 < height < 1.02 * 300
-
-
-@pytest.mark.parametrize(("period", "height"), [(41, 3), (337, 6)])
-def test_a_pulse_on_a_schedule_is_put_down_to_time(period, height):
-    """The first has lines, but mostly at high harmonics. The second has none."""
-    time = np.arange(3000)
-    sampling, pulse = Sampling(time >= 0, Timeline(3000, np.zeros(1, int))), time % period == 7
-    for noise in np.random.default_rng(0).normal(size=(5, 3000)):
-        terms = find_time_terms(standard(noise + height * pulse), sampling, np.empty((0, 3000)))
-        assert terms.projection(time).left([pulse]).var() < 1e-6 * pulse.var()
-        assert not list(of_pulses(noise, noise, sampling.ticks))
-
-
-def test_red_noise_is_seldom_followed_as_a_rhythm():
-    ticks, noise = Ticks(np.arange(1000)), np.random.default_rng(0).normal(size=(50, 1000))
-    red = scipy.signal.lfilter([1], [1, -0.7], noise)
-    assert sum(bool(list(of_drifting_rhythms(one, ticks))) for one in red) < 15
-
-
-def test_a_long_trial_is_not_its_own_response():
-    trial, values = np.maximum(TIME - 570, 0) // 5, np.random.default_rng(0).normal(size=600)
-    elapsed = TIME - np.searchsorted(trial, trial)
-    assert all(
-        family.fit.var() < 0.1 for family in of_trials(values, values, trial, elapsed, False)
-    )
-
-
 @pytest.mark.parametrize("levels", [[], [Levels(TIME % 7)]])
 def test_a_nearly_dependent_basis_stays_a_projection(levels):
     """Harmonics over a part of their period differ by little more than their rounding."""
-    waves = np.array(_core.Ticks(TIME).waves(1 / 2500, 8, 0, TIME)[0], float)
+    waves = np.cos(
+        np.arange(2, 18)[:, None] // 2 * TIME / 400 + np.arange(16)[:, None] % 2 * np.pi / 2
+    )
     rng = np.random.default_rng(0)
     projection = beside(600, waves[:2], levels).extended(waves[2:9]).extended(waves[9:])
     assert_allclose(projection.axes @ projection.axes.T, np.eye(projection.size), atol=SINGLE)
@@ -154,18 +83,18 @@ def test_one_test_is_not_charged_for():
 def test_covariances_of_lags_hold_across_gaps_and_trials(held):
     rng = np.random.default_rng(0)
     present, trial = rng.random(3000) > 0.01, np.arange(3000) // 700
-    fits, values = Autoregressions(present, trial, 9, held), rng.normal(size=(2, 3000))
+    fits, values = _core.Lagged(present, trial, 9, held), rng.normal(size=(2, 3000))
     taken = [fits.rows]
     for back in fits.rows - np.arange(1, 10)[:, None]:
         exists = present[back] & (trial[back] == trial[fits.rows])
         assert held or exists.all()
         taken.append(np.where(exists, back, taken[-1]))
     table, taps = values[0, np.roll(taken, -1, axis=0)], rng.normal(size=(2, 10))
-    table -= table.mean(axis=1, keepdims=True)
     assert_allclose(fits.table(values[0]), table, atol=SINGLE)
-    assert_allclose(fits.native.filtered(values[0], taps[0]), taps[0] @ table, atol=SINGLE)
+    table -= table.mean(axis=1, keepdims=True)
+    assert_allclose(fits.filtered(values[0], taps[0]), taps[0] @ table, atol=SINGLE)
     slopes = np.linalg.lstsq(table[:-1].T, table[-1])[0]
-    assert_allclose(fits.fit(values[0], -1).slopes, slopes, atol=SINGLE)
+    assert_allclose(fits.fit(values[0], -1)[0], slopes, atol=SINGLE)
 
 
 @pytest.mark.parametrize(("count", "axes", "rows"), [(1, 1, 3), (7, 11, 601), (31, 3, 2500)])
@@ -246,10 +175,3 @@ def test_a_score_is_students_t_by_the_sandwich_where_that_is_the_larger():
     t = q @ r / np.linalg.norm(q * (r - q @ r * q)) * (1 - np.sum(q**4))
     expected = np.log(2 * student.sf([t], 3 / np.sum(q**4) - 2))
     assert log_p == pytest.approx(of_a_line(expected)[0], rel=5e-3)
-
-
-def test_segments_end_at_the_steps():
-    values = np.repeat([0, 5, 2, 6], [200, 10, 290, 100]) + np.sin(TIME) / 9
-    fit, finer = _core.Segments(values, TIME, 4, 20).merge(3, 5)
-    assert (np.flatnonzero(np.diff(fit)) + 1).tolist() == [200, 210, 500]
-    assert {200, 210, 500} < set(finer)

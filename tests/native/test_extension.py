@@ -25,6 +25,7 @@ def source(waves, curved=True):
 SOURCE, LEVEL = source(WAVES), _core.Projection(ROWS, [])
 TERMS = [(SOURCE, 1), (source(WAVES**3), 2)]
 FIT = _core.Fit(COLUMN, COLUMN, LEVEL, 0, 0, [], [(source(WAVES**2), 0)], TERMS, [], False)
+PAST = _core.Lagged(COLUMN >= 0, 0 * COLUMN, 0, False)
 
 BY_TYPE = {
     "int": 1,
@@ -47,6 +48,11 @@ BY_TYPE = {
     "Sequence[bool]": [True],
     "Sequence[float]": [0.5, 0.5],
     "Projection": LEVEL,
+    "Projection | None": LEVEL,
+    "Lagged": PAST,
+    "Ticks": _core.Ticks(COLUMN),
+    "Trends": _core.Trends(_core.Ticks(COLUMN)),
+    "_Lines": [(0.25, 9.0)] * 3,
     "Fit": FIT,
     "Pool": _core.Pool([[SOURCE]]),
     "Responses": _core.Responses(FIT, False, False, True),
@@ -62,10 +68,10 @@ BY_NAME = {
     "most": 0,
     "length": ROWS,
     "lags": [1, 3],
-    "periods": [2, 3],
+    "frequency": 0.25,
+    "parts": [0.1, 0.2],
     "taps": [1.0],
     "sets": [(COLUMN % 3, None), (COLUMN // 5, WAVES[0])],
-    "families": [(WAVES[0], 1, 0.0)],
     "sources": [[SOURCE]],
     "constants": vars(tuning),
     "x0": [0.1, 0.2],
@@ -73,10 +79,7 @@ BY_NAME = {
     "g": np.subtract,
 }
 INSTANCES = {**BY_TYPE, "KdTree": _core.KdTree(COLUMN)}
-INSTANCES["Lagged"] = _core.Lagged(COLUMN, 0 * COLUMN, COLUMN >= 0, 0)
-INSTANCES["Segments"] = _core.Segments(WAVES[0], COLUMN, 2, 3)
-INSTANCES["Ticks"] = _core.Ticks(COLUMN)
-INSTANCES["NestedFits"] = _core.NestedFits(WAVES)
+INSTANCES["Contest"] = _core.Contest(PAST, PAST, COLUMN, WAVES[0], 1, 1)
 INSTANCES["Scorer"] = _core.Scorer(BY_TYPE["Responses"], TERMS, 0, 4)
 
 

@@ -1,9 +1,9 @@
 #include "model/autoregression.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "model/tuning.hpp"
-#include "require.hpp"
 
 namespace causent::detail {
 namespace {
@@ -37,46 +37,60 @@ Filter best_filter(Table<const double> covariance, double rows, double cost) {
     for (std::size_t k = 0; k < i; ++k) ones[i] -= factor[i][k] * ones[k];
     spread += squared(ones[i] /= factor[i][i]);
   }
-  return {best, std::move(taps), least, std::sqrt(least * spread / std::max(rows, 1.0))};
+  return {best, std::move(taps), least, std::sqrt(least * spread / std::max(rows, 1.0)),
+          covariance[most][most]};
 }
 
 }  // namespace
 
-Lagged::Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int64_t>& starts,
-               const std::vector<bool>& present, std::size_t most)
-    : size_(most + 1), rows_(rows.size()), length_(present.size()) {
+Lagged::Lagged(const Shared<bool>& present, const Times& trial, std::size_t most, bool held)
+    : length_(present.size()) {
   constexpr std::size_t kShortest = 32;  // of a run; fewer rows are quicker to copy
-  require_rows(length_);
-  require(most < length_ && starts.size() == rows_, "expected fewer lags, and a start a row");
-  std::vector<std::size_t> reach(length_);  // the present rows just before each
-  for (std::size_t t = 1; t < length_; ++t) reach[t] = present[t - 1] ? reach[t - 1] + 1 : 0;
-  for (std::size_t i = 0; i < rows_; ++i) {
-    require(0 <= starts[i] && starts[i] <= rows[i] && static_cast<std::size_t>(rows[i]) < length_,
-            "a row lies outside the series");
+  std::vector<Run> unbroken;             // the present rows, with their trial's start for a place
+  std::size_t count = 0;
+  for (std::size_t first = 0, end, start = 0; first < length_; first = end) {
+    if (trial[first] != trial[start]) start = first;
+    end = first + 1;
+    if (!present[first]) continue;
+    while (end < length_ && present[end] && trial[end] == trial[first]) ++end;
+    unbroken.push_back({start, first, end - first}), count += end - first;
   }
-  const auto whole = [&](std::size_t i) {
-    return std::min<std::size_t>(reach[rows[i]], rows[i] - starts[i]) >= most;
+  // The number of a run's first rows that lack so many lags.
+  const auto lacking = [&](const Run& run, std::size_t lags) {
+    const std::size_t needed =
+        std::max(lags - std::min(lags, run.row), std::min<std::size_t>(lags, 1));
+    return std::min(held ? needed : lags, run.length);
   };
-  for (std::size_t first = 0, end; first < rows_; first = end) {
-    for (end = first + 1; end < rows_ && whole(first) && whole(end);) {
-      if (rows[end] != rows[end - 1] + 1) break;
-      ++end;
-    }
-    if (end - first >= kShortest) {
-      runs_.push_back({first, static_cast<std::size_t>(rows[first]), end - first});
-      continue;
-    }
-    for (std::size_t i = first; i < end; ++i) {
-      std::int64_t nearest = rows[i];
-      for (std::size_t lag = 1; lag <= most; ++lag) {
-        const std::int64_t row = rows[i] - static_cast<std::int64_t>(lag);
-        if (row >= starts[i] && present[row]) nearest = row;
-        taken_.push_back(static_cast<std::uint32_t>(nearest));
+  const auto affordable = [&](std::size_t lags) {
+    std::size_t kept = count;
+    for (const Run& run : unbroken) kept -= lacking(run, lags);
+    return kept >= tuning.kept_rows * count * (held || lags <= 2 ? 0.5 : 1);
+  };
+  most = std::min(most, count / tuning.rows_a_column);
+  for (size_ = 1; size_ <= most && affordable(size_);) ++size_;
+
+  rows_ = 0;
+  for (const Run& run : unbroken) {
+    const std::size_t end = run.row + run.length;
+    const std::size_t whole = run.length >= size_ - 1 + kShortest ? run.row + size_ - 1 : end;
+    for (std::size_t row = run.row + lacking(run, size_ - 1); row < whole; ++row) {
+      for (std::size_t lag = 1, nearest = row; lag < size_; ++lag) {
+        if (row >= run.place + lag && present[row - lag]) nearest = row - lag;
+        taken_.push_back(nearest);
       }
-      taken_.push_back(static_cast<std::uint32_t>(rows[i]));
-      places_.push_back(static_cast<std::uint32_t>(i));
+      taken_.push_back(row), places_.push_back(rows_++);
     }
+    if (whole < end) runs_.push_back({rows_, whole, end - whole}), rows_ += end - whole;
   }
+}
+
+Times Lagged::times() const {
+  const Times all(rows_);
+  for (const Run& run : runs_)
+    std::iota(all.room() + run.place, all.room() + run.place + run.length, run.row);
+  for (std::size_t i = 0; i < places_.size(); ++i)
+    all.room()[places_[i]] = taken_[(i + 1) * size_ - 1];
+  return all;
 }
 
 Starts<const float> Lagged::lags_of(const float* values, const Run& run) const {
@@ -152,10 +166,9 @@ Grid Lagged::covariances(const float* values, Precision precision) const {
 }
 
 Filter Lagged::best(const float* values, double cost) const {
-  const Grid covariance = covariances(values, kSingle);
-  const Filter found = best_filter(covariance, rows_, cost);
+  Filter found = best_filter(covariances(values, kSingle), rows_, cost);
   // Single precision serves, unless the past leaves little of the series.
-  if (found.variance > kPlenty * covariance[size_ - 1][size_ - 1]) return found;
+  if (found.variance > kPlenty * found.whole) return found;
   return best_filter(covariances(values, kDouble), rows_, cost);
 }
 
@@ -179,6 +192,15 @@ Series Lagged::filter(const float* values, const double* taps) const {
     for (std::size_t t = 0; t < chunk.cols; ++t) out[places[t]] = filtered[t];
   });
   return centred(std::move(all));
+}
+
+Series Lagged::on_timeline(const Series& series) const {
+  const Series full = constant(length_, 0);
+  for (const Run& run : runs_)
+    std::copy_n(series.begin() + run.place, run.length, full.room() + run.row);
+  for (std::size_t i = 0; i < places_.size(); ++i)
+    full.room()[taken_[(i + 1) * size_ - 1]] = series[places_[i]];
+  return full;
 }
 
 std::vector<double> damped(const Filter& filter, double most) {

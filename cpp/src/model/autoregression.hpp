@@ -13,15 +13,16 @@ struct Filter {
   std::vector<double> taps;
   double variance;  ///< of those
   double error;     ///< of the sum of its slopes
+  double whole;     ///< the variance of the series
 };
 
 /// The lags of any series at some rows. A lag that is absent, or lies before its row's trial,
 /// takes the value of the nearest shorter one.
 class Lagged {
  public:
-  /// `rows` ascend, and `starts` has the first row of the trial of each.
-  Lagged(const std::vector<std::int64_t>& rows, const std::vector<std::int64_t>& starts,
-         const std::vector<bool>& present, std::size_t most);
+  /// The rows are the present ones with the whole past, and the lags are as many of `most` as keep
+  /// enough of them: the first two may cost half. With `held`, a row needs only lag 1.
+  Lagged(const Shared<bool>& present, const Times& trial, std::size_t most, bool held);
   /// At all rows of an unbroken series that have the whole past.
   Lagged(std::size_t length, std::size_t most)
       : size_(most + 1), rows_(length - most), length_(length), runs_{{0, most, rows_}} {}
@@ -29,12 +30,16 @@ class Lagged {
   std::size_t size() const { return size_; }
   std::size_t rows() const { return rows_; }
   std::size_t length() const { return length_; }
+  /// Returns the rows.
+  Times times() const;
 
   void table(const float* values, Table<double> out) const;
   /// Returns the filter that describes the rows best, at `cost` nats a lag.
   Filter best(const float* values, double cost) const;
   /// Returns the taps times the table, less the mean of that.
   Series filter(const float* values, const double* taps) const;
+  /// Returns a series of these rows with 0 at the timeline's others.
+  Series on_timeline(const Series& series) const;
 
  private:
   /// Rows side by side that have all their lags, which are then mere offsets.

@@ -85,6 +85,8 @@ double nested_log_p(const Scores& scores, Layout layout, std::size_t means, std:
                     bool labels) {
   const double curves = squared(std::min(1.0, rows / tuning.rows_for_curves));
   Joined joined;
+  Scores::Test last{0, 0};  // with few features, several tests are the same
+  double log_p = 0;
   for (std::size_t k = 0; k < tuning.tests.size(); ++k) {
     const NestedTest& part = tuning.tests[k];
     const std::size_t first = part.of_products ? layout.own : 0;
@@ -93,7 +95,10 @@ double nested_log_p(const Scores& scores, Layout layout, std::size_t means, std:
     const Scores::Test test = scores.test(first, first + count, part.of_shape * means,
                                           part.of_shape ? scores.cols : means);
     const double first_label = labels && k < 3 ? 0.1 : 1;  // no label comes first
-    if (test.freedom) joined.add(test.log_p(), part.weight * (k ? curves : 1) * first_label);
+    if (test.freedom == 0) continue;
+    if (test.statistic != last.statistic || test.freedom != last.freedom)
+      last = test, log_p = test.log_p();
+    joined.add(log_p, part.weight * (k ? curves : 1) * first_label);
   }
   return joined.log_p();
 }

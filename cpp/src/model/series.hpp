@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "aligned.hpp"
 #include "kernels/kernels.hpp"
+#include "model/recycled.hpp"
 
 namespace causent::detail {
 
@@ -21,7 +21,8 @@ class Shared {
  public:
   Shared() = default;
   /// Room for numbers, which are not initialised.
-  explicit Shared(std::size_t size) : size_(size), owner_(room_for(size * sizeof(T))), mine_(true) {
+  explicit Shared(std::size_t size)
+      : size_(size), owner_(recycled_room(size * sizeof(T))), mine_(true) {
     data_ = static_cast<const T*>(owner_.get());
   }
   /// Another's numbers, which last as long as `owner`.
@@ -86,9 +87,9 @@ Series map(F f, const Shared<T>& first, const Shared<More>&... more) {
 }
 
 /// Replaces a series by f(series[t], b[t], ...), in its own room if nobody shares that.
-template <class F, class... More>
-void update(Series& series, F f, const Shared<More>&... more) {
-  Series out = series.spare();
+template <class T, class F, class... More>
+void update(Shared<T>& series, F f, const Shared<More>&... more) {
+  Shared<T> out = series.spare();
   fill(out.room(), out.size(), f, series.begin(), more.begin()...);
   series = std::move(out);
 }

@@ -17,8 +17,8 @@ struct NestedTest {
 
 struct Tuning {
   double rounding, predicted, margin, clip, floor, most_floor, least_spread, knee, state,
-      rows_for_curves, straight_product;
-  std::size_t rows_a_column, rows_a_level, features, noise_order, short_lag;
+      rows_for_curves, straight_product, kept_rows;
+  std::size_t rows_a_column, rows_a_level, features, noise_order, most_harmonics, short_lag;
   std::vector<double> calm_scales;
   std::array<double, 3> windows;
   std::vector<NestedTest> tests;

@@ -65,7 +65,7 @@ class Call:
         sample, workers = self._sample([], target, given)
         if not all(sample.telling) and not isinstance(sample.estimator, Counting):
             raise ValueError(
-                f"{sample.target[sample.telling.index(False)].column.name} is constant, or among "
+                f"{sample.target[sample.telling.index(False)][0].name} is constant, or among "
                 "the conditions, so its differential entropy is minus infinity; drop it, or use "
                 "Discrete"
             )

@@ -43,7 +43,7 @@ class Found(NamedTuple):
 
 Lagged = Mapping[int, Found]  # by the places of the targets
 _ROWS_A_THREAD = 700, 10_000  # for the curved test; and for the linear one, or time terms
-_DERIVED = "encoded", "recording", "factors", "_counts"
+_DERIVED = "encoded", "recording", "factors", "_prior"
 
 
 @dataclass
@@ -87,9 +87,10 @@ class Job:
         return {}
 
     @cached_property
-    def _counts(self) -> Array | None:
-        series = [self.recording[column] for column in self.variables]
-        return count_links(series, self.lags.every) if len(self.lags.every) > 1 else None
+    def _prior(self) -> LagPrior:
+        series, lags = [self.recording[column] for column in self.variables], self.lags
+        counts = count_links(series, lags.every) if len(lags.every) > 1 else None
+        return LagPrior(lags.every or [1], lags.beyond, UNFORESEEN if lags.auto else 1, counts)
 
     @property
     def _short(self) -> int:
@@ -178,10 +179,7 @@ class Job:
     def model(
         self, problem: Problem, workers: Workers, prior: LagPrior | None = None
     ) -> NetworkTest:
-        lags, far = self.lags, UNFORESEEN if self.lags.auto else 1
-        prior = prior or LagPrior(
-            lags.every or [1], lags.beyond, far, problem.target.name, self._counts
-        )
+        prior = prior or self._prior.into(problem.target.name)
         test = NetworkTest(self.recording, problem.rows, self.linear, prior, workers)
         return test.prepare([problem.target], problem.known, self.factors, self._short + 1)
 

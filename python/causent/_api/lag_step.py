@@ -54,16 +54,12 @@ def _sizes(
     job: Job, sizer: Sizer, sources: Variables, parents: Variables
 ) -> dict[LaggedVariable, Size]:
     """Return the sizes of some of the parents, the most dominant first."""
-    sizes = {}
-    for source in sources:
-        others = [parent for parent in parents if parent != source]
-        given = others if job.threshold is None else parents[: parents.index(source)]
-        sizes[source] = sizer.whole(source, others, given)
-    if job.threshold is not None:
-        return sizes
-    if sizer.estimates is None:
-        return dict(sorted(sizes.items(), key=lambda item: -item[1].value))
-    return {p: sizes[p] for p in sizer.estimates.ranked([sizer.target], sources)}
+    if job.threshold is None:
+        return sizer.ranked(sources, parents)
+    return {
+        one: sizer.whole(one, [p for p in parents if p != one], parents[: parents.index(one)])
+        for one in sources
+    }
 
 
 def _scores(job: Job, log_p: dict[Hashable, float]) -> Array:

@@ -1,7 +1,7 @@
 """Columns at lags: the rows at which they exist, whether those are enough, and their table."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,22 +10,17 @@ from .._support.memory import require_memory
 from .columns import Column
 from .timeline import Rows, listed
 
-
-class LaggedColumn(NamedTuple):
-    """A column, `lag` rows before the present."""
-
-    column: Column
-    lag: int
+LaggedColumn = tuple[Column, int]  # so many rows before the present
 
 
 def lagged(columns: Iterable[Column], *lags: int) -> list[LaggedColumn]:
-    return [LaggedColumn(column, lag) for column in columns for lag in lags]
+    return [(column, lag) for column in columns for lag in lags]
 
 
 def widened(terms: Iterable[LaggedColumn], lookback: int) -> list[LaggedColumn]:
     """Return the terms and the `lookback` rows before each, without repeats."""
     if lookback:
-        terms = [LaggedColumn(c, lag + i) for c, lag in terms for i in range(lookback + 1)]
+        terms = [(c, lag + i) for c, lag in terms for i in range(lookback + 1)]
     return list(dict.fromkeys(terms))
 
 

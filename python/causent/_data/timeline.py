@@ -52,16 +52,17 @@ class Timeline:
     @cached_property
     def elapsed(self) -> Array:
         """Each row's steps since its trial began."""
-        total = np.arange(self.length) if self.steps is None else np.cumsum(self.steps)
-        elapsed: Array = total - total[self.starts][self.trial]
-        return elapsed
+        total = self._every if self.steps is None else np.cumsum(self.steps)
+        if len(self.starts) == 1 and self.steps is None:
+            return total
+        return np.asarray(total - total[self.starts][self.trial])
 
     @cached_property
     def depth(self) -> Array:
         """How far a lag can reach from each row: to the start of its trial, or to a long gap."""
-        rows, begins = np.arange(self.length), self.elapsed == 0
-        if self.steps is not None:
-            begins |= self.steps > 1
+        if self.steps is None:
+            return self.elapsed
+        rows, begins = self._every, (self.elapsed == 0) | (self.steps > 1)
         depth: Array = rows - np.maximum.accumulate(rows * begins)
         return depth
 
@@ -86,6 +87,14 @@ class Timeline:
         left = (months + np.timedelta64(1, "M") - days).astype(int)
         counts[:, rows] = day, left, months.astype(int) % 12 * 31 + day
         return list(counts)
+
+    def listed(self, rows: Rows) -> Array:
+        """Return some rows as an array. All ranges share one."""
+        return self._every[rows.start : rows.stop] if isinstance(rows, range) else rows
+
+    @cached_property
+    def _every(self) -> Array:
+        return np.arange(self.length)
 
     def numbers(self, rows: Array) -> Array:
         """Return the input's numbers for some recorded rows."""

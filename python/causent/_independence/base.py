@@ -29,13 +29,14 @@ Candidate = tuple[LaggedVariable, ...]  # lagged variables that are tested toget
 
 
 def columns_of(variables: Variables) -> list[LaggedColumn]:
-    return [LaggedColumn(column, lag) for _, lag, columns in variables for column in columns]
+    return [(column, lag) for _, lag, columns in variables for column in columns]
 
 
 class Pool(Deriving):
     """The sources of a search, at lag 0. All targets share it."""
 
     def __init__(self, sources: Iterable[LaggedVariable]) -> None:
+        super().__init__()
         self.sources = list(sources)
         self.places = {source.name: place for place, source in enumerate(self.sources)}
         self.widths = np.array([len(source.columns) for source in self.sources], np.intp)
@@ -59,7 +60,8 @@ class Pool(Deriving):
 
     def flagged(self, flags: Array, lags: Sequence[int]) -> list[LaggedVariable]:
         """Return the variables that a table flags, the shortest lags first."""
-        return [self.sources[i].at(lags[j]) for j, i in np.argwhere(flags.T).tolist()]
+        places = flags.T.ravel().nonzero()[0].tolist()
+        return [self.sources[i % len(flags)].at(lags[i // len(flags)]) for i in places]
 
 
 class Evidence(NamedTuple):

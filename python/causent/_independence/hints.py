@@ -1,11 +1,12 @@
 """What the default test offers a search beside its scores: where to look, and what to swap."""
 
+import bisect
 import itertools
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from statistics import NormalDist
 
 import numpy as np
-import scipy
 
 from .. import _core
 from .._model.fit import Fit
@@ -61,24 +62,25 @@ class SearchScorer(Scorer):
         self, pool: Pool, lags: Sequence[int], free: Array, alpha: float
     ) -> tuple[Variables, Variables]:
         """Sources that cancel, or that are many, show only in one straight fit of them all."""
-        fit, totals = self.fit, np.cumsum(pool.widths @ free)
-        count = int(totals.searchsorted(fit.freedom / 3, "right"))
+        fit, totals = self.fit, [0, *itertools.accumulate((pool.widths @ free).tolist())]
+        count = bisect.bisect(totals, fit.freedom / 3) - 1
         lags, free, tested = lags[:count], free[:, :count], free[:, :count].copy()
         if not self._own and self._name in pool.places:
             tested[pool.places[self._name]] = False
         if self._idle or not (tests := np.count_nonzero(tested)):
             return (), ()
-        require_memory("the candidates", len(fit.rows), int(totals[count - 1]), itemsize=4)
-        scores = self._native.joint_scores(self._pool(pool), lags, free) - self._allowance
-        passing = tested & (scores > -scipy.special.ndtri(min(alpha / tests, 1) / 2))
-        ranked = zip(scores.T[passing.T].tolist(), pool.flagged(passing, lags), strict=True)
+        require_memory("the candidates", len(fit.rows), totals[count], itemsize=4)
+        scores = self._native.joint_scores(self._pool(pool), lags, free).T
+        least = self._allowance - NormalDist().inv_cdf(min(alpha / tests, 1) / 2)
+        passing = tested.T & (scores > least)
+        ranked = zip(scores[passing].tolist(), pool.flagged(passing.T, lags), strict=True)
         found = sorted(ranked, key=lambda one: one[0])
         # In a long record, lines stand in for a parent's curve, and each would cost many fits.
         best = 0.0
         if len(found) > PARTNERS and not fit.linear:
             terms = fit.terms(columns_of(pool.flagged(tested, lags)))
             best = self._responses.quick_scores(terms).max()
-        first = [variable for score, variable in found if score >= _FAINT * best]
+        first = [variable for score, variable in found if score - self._allowance >= _FAINT * best]
         return first, [variable for _, variable in found if variable not in first]
 
     def further(

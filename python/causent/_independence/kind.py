@@ -3,10 +3,9 @@
 import math
 
 from .._core import Projection
-from .._model.fit import at
 from .._model.link import LinkFit
 from .._model.tuning import CURVED_SHARE, MARGIN, SPREAD_LEAD
-from .._support.arrays import Sheet
+from .._support.arrays import Sheet, at
 from .scoring import PARTNERS
 
 KINDS = "linear", "nonlinear", "spread"

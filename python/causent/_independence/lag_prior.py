@@ -1,5 +1,6 @@
 """How a source's share of alpha is divided among its lags."""
 
+import copy
 import math
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -7,18 +8,19 @@ import numpy as np
 
 from .._model.series import Series
 from .._model.tuning import CLIP, LAG_DECAY, MARGIN, PLAIN_LINKS, SHORT_LAG, UNFORESEEN
-from .._support.arrays import Array, unit
+from .._support.arrays import Array, unit_rows
 from .._support.memory import require_memory
 from .base import Pool, Variables
 
+_NOBODY = object()
 _MOST_COUNTED = 50  # series among which links are counted; the work grows as their square
 
 
 class LagPrior:
     """A weight for each of `lags`, which sum to 1, and for those `beyond` them.
 
-    The weights fall with a lag's place, and the long lags have at most `far` in all. For sources
-    other than `own` they also follow `counts`, the network's plain links at each lag.
+    The weights fall with a lag's place, and the long lags have at most `far` in all. They also
+    follow `counts`, the network's plain links at each lag.
     """
 
     def __init__(
@@ -26,7 +28,6 @@ class LagPrior:
         lags: Iterable[int],
         beyond: Iterable[int] = (),
         far: float = 1,
-        own: Hashable = None,
         counts: Array | None = None,
     ) -> None:
         searched = sorted(set(lags))
@@ -41,15 +42,23 @@ class LagPrior:
         if counts is not None and (total := counts.sum()):
             share = min(total / (total + PLAIN_LINKS), 1 - UNFORESEEN)
             learnt[: len(searched)] += share * (counts / total - plain[: len(searched)])
-        self._own, self._weights = own, (learnt.tolist(), plain.tolist())
+        self._own: Hashable = _NOBODY
+        self._table = np.array([learnt, plain])
+        self._weights = self._table.tolist()
+
+    def into(self, target: Hashable) -> LagPrior:
+        """Return the same for one target, whose own lags do not follow the `counts`."""
+        other = copy.copy(self)
+        other._own = target
+        return other
 
     def of(self, variables: Variables) -> list[float]:
         return [self._weights[v.name == self._own][self._places[v.lag]] for v in variables]
 
     def table(self, pool: Pool, lags: Sequence[int]) -> Array:
         """Return the weights as `[source, lag]`."""
-        others, own = np.array(self._weights)[:, [self._places[lag] for lag in lags]]
-        table = np.full((len(pool), len(lags)), others)
+        others, own = self._table.take([self._places[lag] for lag in lags], axis=1)
+        table: Array = others[None].repeat(len(pool), axis=0)
         if self._own in pool.places:
             table[pool.places[self._own]] = own
         return table
@@ -60,7 +69,8 @@ def count_links(series: Sequence[Series], lags: Sequence[int]) -> Array:
     series = series[:: math.ceil(len(series) / _MOST_COUNTED)]
     count, length = len(series), len(series[0].values)
     require_memory("the innovations of the series", length, count, 3)
-    table = np.nan_to_num(unit(np.array([s.innovations for s in series]).T).T).clip(-CLIP, CLIP)
+    table = unit_rows(np.array([s.innovations for s in series]))
+    table.clip(-CLIP, CLIP, out=table)
     sums = np.array([table[:, : length - lag] @ table[:, lag:].T for lag in lags])
     scores = sums**2 / max(len(s.rows) for s in series) * ~np.eye(count, dtype=bool)
     plain = scores.max(axis=0) > 2 * (math.log(scores.size) + MARGIN)

@@ -9,12 +9,14 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import Self
 
+import numpy as np
+
 from .._core import Workers
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged, least_to_search, least_to_test
-from .._data.timeline import Rows, listed
+from .._data.timeline import Rows
 from .._model.factors import Factors, hidden_share
-from .._model.fit import Fit
+from .._model.fit import Aim, Fit
 from .._model.link import LinkFit
 from .._model.recording import Recording
 from .._model.series import Series
@@ -63,8 +65,9 @@ class ResidualTest(Test):
         curved, straight = self._conditions(target, given, tested)
         if (fit := self._fitted(target, curved, straight)) is None:
             return TOO_FEW_ROWS
-        mine = {column for column, _ in columns_of(target)}
-        own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
+        own = bool(tested) and {c for one in target for c in one.columns}.issuperset(
+            [column for one in tested for column in one.columns]
+        )
         return self._scorer(Conditions(fit, own, curved, self._apart), target, given)
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:
@@ -86,22 +89,33 @@ class ResidualTest(Test):
     ) -> Fit | None:
         """Return it on all the rows that hold it, or on `rows`, which are among those."""
         self._workers.poll()
-        if len(curved) <= _ANY_ORDER:
-            curved = sorted(curved, key=lambda term: (term.lag, term.column.name))
+        if self._linear or len(curved) <= _ANY_ORDER:
+            curved = sorted(curved, key=lambda term: (term[1], term[0].name))
         key = tuple(columns_of(target)), tuple(curved), tuple(straight)
         if (fit := self._fits.pop(key, None)) is None:
-            terms, timeline = [*key[0], *curved, *straight], self._recording.timeline
-            deepest = max([0, *(lag for column, lag in terms if column in self._recording)])
-            held = listed(complete(terms, timeline.reaching(self._rows, deepest)))
-            if len(held) < self._least_rows(len(curved), len(straight)):
+            aim = self._aim(key[0], curved + straight)
+            if aim is None or len(aim.rows) < self._least_rows(len(curved), len(straight)):
                 return None
             self._make_room(0)
-            fit = Fit(self._recording, *key, held, self._linear, self._condensed)
+            fit = Fit(aim, *key[1:])
             self._make_room(fit.size)
         self._fits[key] = fit  # the one used last goes last
         if rows is not None and len(rows) < len(fit.rows):
-            return Fit(self._recording, *key, rows, self._linear, self._condensed)
+            return Fit(Aim(self._recording, key[0], rows, self._linear, self._condensed), *key[1:])
         return fit
+
+    def _aim(self, target: Sequence[LaggedColumn], given: list[LaggedColumn]) -> Aim | None:
+        """Return the target on the rows that hold it and its conditions, if there are any."""
+        recording, terms = self._recording, [*target, *given]
+        deepest = max([0, *(lag for column, lag in terms if column in recording)])
+        rows = complete(terms, recording.timeline.reaching(self._rows, deepest))
+        if not len(rows):
+            return None
+        rows = recording.timeline.listed(rows)
+        for (other, _, _), fit in self._fits.items():
+            if other == target and _same(fit.rows, rows):
+                return fit.aim
+        return Aim(recording, target, rows, self._linear, self._condensed)
 
     def _make_room(self, kept: int) -> None:
         """Drop the fits that were used longest ago, until few numbers are beside those `kept`."""
@@ -136,6 +150,7 @@ class NetworkTest(ResidualTest):
     ) -> NetworkTest:
         """Set the drivers. Hidden ones count only if their past tells of this target."""
         self._own_past, self._own_lags = own_past, functools.cache(_own_lags)
+        self._orders = functools.cache(functools.partial(_order, self._recording))
         self._known, self._hidden, self._allowance = list(known), list[LaggedColumn](), 0.0
         if factors.columns and (without := self.fit(target, [])):
             hidden = lagged(factors.columns, *range(1, lags + 1))
@@ -164,19 +179,16 @@ class NetworkTest(ResidualTest):
         return [target[0].at(lag) for lag in lags if 0 < lag <= self._order(target)]
 
     def _order(self, target: Variables) -> int:
-        orders = [self._recording[column].order for column in target[0].columns]
-        return max(1, *orders) if self._own_past else 0
+        return self._orders(target[0].columns) if self._own_past else 0
 
     def link(self, target: Variables, source: LaggedVariable, others: Variables) -> LinkFit | None:
         """Return the fits without and with a source, unless too few rows hold them."""
-        with_link = self._whole = self.fit(target, [*others, source])
+        conditions = self._conditions(target, [*others, source], [])
+        with_link = self._whole = self._fitted(target, *conditions)
         if with_link is None:
             return None
         terms = columns_of([source])
-        curved, straight = (
-            [term for term in part if term not in terms]
-            for part in self._conditions(target, others, [])
-        )
+        curved, straight = ([term for term in part if term not in terms] for part in conditions)
         without = self._fitted(target, curved, straight, with_link.rows)
         return LinkFit(without, with_link, terms, curved) if without else None
 
@@ -204,6 +216,17 @@ class NetworkTest(ResidualTest):
 
     def _least_rows(self, curved: int, straight: int) -> int:
         return max(least_to_search(curved), least_to_test(curved + straight))
+
+
+def _same(rows: Array, others: Array) -> bool:
+    count = len(rows)
+    if count != len(others) or rows.item(0) != others.item(0) or rows.item(-1) != others.item(-1):
+        return False
+    return rows.item(-1) - rows.item(0) == count - 1 or np.array_equal(rows, others)
+
+
+def _order(recording: Recording, columns: Sequence[Column]) -> int:
+    return max(1, *(recording[column].order for column in columns))
 
 
 def _own_lags(columns: Sequence[Column], order: int) -> tuple[list[LaggedColumn], ...]:

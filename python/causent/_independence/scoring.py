@@ -72,7 +72,7 @@ class Scorer(Conditioned):
                 fading = self._fades(series := self._source(column, lag))
                 if not terms and len(columns) == 1 and self._has_a_state(series):
                     # The score of a unit root's level has the wide tails of Dickey and Fuller's.
-                    state = UNIT_ROOT[fit.is_timed] / 2.5 if fading else 1
+                    state = UNIT_ROOT[fit.aim.is_timed] / 2.5 if fading else 1
                 terms.append((series.native(fit.linear, fading), lag))
         require_memory("a source's lags and their copies", len(fit.rows), len(terms), 3)
         log_p, share, best, window = self._native.score(terms, self._prior.of(candidate), state)
@@ -83,14 +83,14 @@ class Scorer(Conditioned):
     def _source(self, column: Column, lag: int) -> Series:
         """Return a series as a test against this fit may use it, where trials have levels."""
         series, (target, now) = self.fit.recording[column], self.fit.target[0]
-        if not self.fit.has_levels:
+        if not self.fit.aim.has_levels:
             return series.past_only
         return series if lag <= now or series is target else self._apart(series, target)
 
     def _has_a_state(self, series: Series) -> bool:
         """Whether that counts: not if the conditions hold some of this source."""
         return self._whole_past and all(
-            term.column is not series.column for term in self.fit.curved
+            column is not series.column for column, _ in self.fit.curved
         )
 
     def _has_products(self, candidate: Candidate) -> bool:
@@ -124,7 +124,7 @@ class Scorer(Conditioned):
         if self.fit.linear or self._idle:
             return 0.0, ()
         given = set(self.fit.curved)
-        owners = [(v, LaggedColumn(column, v.lag)) for v in variables for column in v.columns]
+        owners = [(v, (column, v.lag)) for v in variables for column in v.columns]
         owners = sorted(owners, key=lambda one: (one[1] not in given, one[0].lag))[:_MOST_PAIRED]
         terms, weights = [term for _, term in owners], self._prior.of([v for v, _ in owners])
         require_memory("the candidates' shapes", len(self.fit.rows), len(terms), 3, itemsize=4)

@@ -30,7 +30,7 @@ def shocks_of(fit: Fit | None) -> Shocks | None:
     responses = fit.derived(responses_of, False)
     values = scattered(responses.values, fit.rows, fit.recording.timeline.length)
     series = [] if fit.linear else [one for one, _ in fit.target]
-    return Shocks(series, values.astype("f4"), np.array(responses.floors), responses.means)
+    return Shocks(series, values, np.array(responses.floors), responses.means)
 
 
 def dependence(shocks: Sequence[Shocks]) -> tuple[Array, Array]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._support.arrays import Array, unit
-from .fit import Fit, Weights, at
+from .._support.arrays import Array, at, unit
+from .fit import Fit, Weights
 from .scale import shares
 from .series import Series
 

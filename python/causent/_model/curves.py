@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from .._support.arrays import Array
+from .._support.arrays import Array, unit_rows
 from .scale import shares
-from .tuning import CLIP, ROUNDING
+from .tuning import CLIP
 
 
 def flags_of(codes: Array, count: int) -> Array:
     """Return those of the commonest labels."""
     common = np.argsort(-np.bincount(codes), kind="stable")[:count]
-    return _unit_rows(np.array(codes == common[:, None], float))
+    return unit_rows(np.array(codes == common[:, None], float))
 
 
 def curves_and_shapes(values: Array, count: int) -> tuple[Array, Array]:
@@ -20,11 +20,4 @@ def curves_and_shapes(values: Array, count: int) -> tuple[Array, Array]:
     curves = np.vstack([values, values * values, waves[1:]])
     sine = 2 * cosine * np.sqrt(1 - cosine * cosine)
     shapes = np.array([values.clip(-CLIP, CLIP), waves[2], sine])
-    return _unit_rows(curves[:count]), _unit_rows(shapes)
-
-
-def _unit_rows(table: Array) -> Array:
-    table -= table.mean(axis=1, keepdims=True)
-    deviations = np.sqrt(np.vecdot(table, table) / table.shape[1])
-    table /= np.where(deviations > ROUNDING, deviations, np.inf)[:, None]
-    return table.astype(np.float32)
+    return unit_rows(curves[:count]), unit_rows(shapes)

@@ -8,9 +8,9 @@ import numpy as np
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
-from .._support.arrays import Array, unit
+from .._support.arrays import Array, at, unit_rows
 from .._support.memory import require_memory
-from .fit import Fit, at
+from .fit import Fit
 from .projection import beside
 from .recording import Recording
 from .tuning import CLIP, LEAST_SHARING, MARGIN, PREDICTED, ROWS_A_COLUMN
@@ -35,13 +35,15 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
         return Factors([], 0.0)
     lags = min(lags, length // ROWS_A_COLUMN // count)
     require_memory("the innovations and the lags of all series", length, count, 3 + 3 * lags)
-    own = np.nan_to_num(unit(np.array([s.innovations for s in series]).T).T)
+    own = unit_rows(np.array([s.innovations for s in series]))
     # Links make innovations alike too, so the components are of what all pasts leave.
-    projection, levels = beside(length, []), np.array([s.anomaly for s in series])
-    for lag in range(1, lags + 1):
-        projection = projection.extended(np.roll(levels, lag, axis=1))
-    table = np.nan_to_num(unit(projection.left(own).T).T).clip(-CLIP, CLIP)
-    energies, axes = np.linalg.eigh(table @ table.T / length)
+    levels = np.zeros((count, lags + length), np.float32)
+    for row, one in zip(levels, series, strict=True):
+        row[lags:] = one.anomaly
+    projection = beside(length, [row[i : i + length] for i in range(lags) for row in levels])
+    table = unit_rows(projection.less(own))
+    table.clip(-CLIP, CLIP, out=table)
+    energies, axes = np.linalg.eigh((table @ table.T).astype(float) / length)
     edge, found = (1 + (math.sqrt(count) + math.sqrt(2 * MARGIN)) / math.sqrt(length)) ** 2, []
     for i in range(1, min(_MOST, count // 3) + 1):
         # Marchenko and Pastur's edge and a margin, for the variance that larger components leave.
@@ -54,7 +56,7 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
     left = np.sum(projection.left(np.array(found)) ** 2) / (length - projection.rank)
     memory = max(1 - float(left / np.var(found, axis=1).sum()), 0)
     factors = [Column("a factor", one, (one.min(), one.max())) for one in found]
-    return Factors(factors, memory, [one.column for one in series], own.astype("f4"))
+    return Factors(factors, memory, [one.column for one in series], own)
 
 
 def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], factors: Factors) -> float:
@@ -80,7 +82,7 @@ def hidden_share(fit: Fit, hidden: Sequence[LaggedColumn], factors: Factors) -> 
     reach, single = range(1, max(lag for _, lag in hidden)), residual.astype(np.float32)
     sums = np.array([at(factors.news, rows, lag) @ single for lag in reach])
     lag, place = divmod(int(np.abs(sums).argmax()), len(factors.sharing))
-    best = LaggedColumn(factors.sharing[place], reach[lag])
+    best = factors.sharing[place], reach[lag]
     alone = left([best])
     if gain(blend, alone) > 2 * MARGIN and gain(alone, left([best, *hidden])) < chance:
         return 0.0

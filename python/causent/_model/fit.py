@@ -1,12 +1,13 @@
 """A target given its conditions: its time terms, its own past, and curves in its parents."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from .. import _core
 from .._data.embedding import LaggedColumn
-from .._support.arrays import Array
+from .._support.arrays import Array, at
 from .._support.deriving import Deriving
 from .._support.memory import require_memory
 from .projection import Levels
@@ -15,16 +16,8 @@ from .time_terms import TimeTerms
 from .tuning import FEATURES, ROWS_A_COLUMN, ROWS_A_LEVEL
 
 
-def at(table: Array, rows: Array, lag: int) -> Array:
-    """Return a table's columns `lag` before `rows`: a view, if those are unbroken."""
-    first, last = rows.item(0) - lag, rows.item(-1) - lag
-    if last - first == len(rows) - 1 and first >= 0:
-        return table[..., first : last + 1]
-    return np.asarray(table.take(rows - lag, axis=-1, mode="clip"))
-
-
-class Fit(Deriving):
-    """Least squares of `target` on `straight` terms, and on curves in the `curved` ones.
+class Aim:
+    """A target at some rows, with its time terms. All fits on those rows share it.
 
     With `condensed`, for a few of the rows, the time terms are one column: their fit to all rows.
     """
@@ -33,35 +26,53 @@ class Fit(Deriving):
         self,
         recording: Recording,
         target: Sequence[LaggedColumn],
-        curved: Sequence[LaggedColumn],
-        straight: Sequence[LaggedColumn],
         rows: Array,
         linear: bool,
         condensed: bool = False,
     ) -> None:
-        self.rows, self.recording, self.linear, self.curved = rows, recording, linear, curved
+        self.recording, self.rows, self.linear, self.condensed = recording, rows, linear, condensed
         self.target = [(recording[column], lag) for column, lag in target]
-        self.given = [(recording[column], lag) for column, lag in [*curved, *straight]]
-        terms = TimeTerms()
+        self.terms = TimeTerms()
         for series, _ in self.target:
-            whole = condensed and series.time_terms
-            terms |= TimeTerms([series.values - series.anomaly]) if whole else series.time_terms
-        self.is_timed, self.condensed, self.has_levels = bool(terms), condensed, terms.of_trials
-        self.levels = [*(one.at(rows) for one in terms.levels), *self._cells()]
+            if terms := series.time_terms:
+                self.terms |= TimeTerms([series.values - series.anomaly]) if condensed else terms
+        self.levels = [one.at(rows) for one in self.terms.levels]
+        self.is_timed, self.has_levels = bool(self.terms), self.terms.of_trials
+        self.natives = [(series.native(linear), lag) for series, lag in self.target]
+        spreads = [] if linear else [(series.spread, lag) for series, lag in self.target]
+        self.spreads = [at(spread, rows, lag) for spread, lag in spreads if spread is not None]
 
-        within = self.has_levels or condensed
+    @cached_property
+    def time(self) -> _core.Projection:
+        return self.terms.projection(self.rows, self.levels)
+
+
+class Fit(Deriving):
+    """Least squares of a target on `straight` terms, and on curves in the `curved` ones."""
+
+    def __init__(
+        self, aim: Aim, curved: Sequence[LaggedColumn], straight: Sequence[LaggedColumn]
+    ) -> None:
+        super().__init__()
+        rows, recording, linear = aim.rows, aim.recording, aim.linear
+        self.aim, self.rows, self.recording, self.linear = aim, rows, recording, linear
+        self.target, self.curved = aim.target, curved
+        self.given = [(recording[column], lag) for column, lag in [*curved, *straight]]
+        cells = [] if linear else self._cells()
+        self.levels = aim.levels + cells
+
+        within = aim.has_levels or aim.condensed
         given = [((s if within else s.past_only).native(linear), lag) for s, lag in self.given]
         axes = len(given) + (0 if linear else FEATURES * len(curved))
         require_memory("the conditions' axes and their copies", len(rows), axes, 3)
-        spreads = [] if linear else [(s.spread, lag) for s, lag in self.target]
         self.native = _core.Fit(
             rows,
             recording.timeline.depth,
-            terms.projection(rows, self.levels),
-            len(terms.levels),
-            terms.own,
-            [at(spread, rows, lag) for spread, lag in spreads if spread is not None],
-            [(series.native(linear), lag) for series, lag in self.target],
+            aim.terms.projection(rows, self.levels) if cells else aim.time,
+            len(aim.levels),
+            aim.terms.own,
+            aim.spreads,
+            aim.natives,
             given[: len(curved)],
             given[len(curved) :],
             linear,
@@ -75,7 +86,7 @@ class Fit(Deriving):
 
     def _cells(self) -> list[Levels]:
         """Return a level for each label, and for each joint state of as many symbols as fit."""
-        curved = [] if self.linear else self.given[: len(self.curved)]
+        curved = self.given[: len(self.curved)]
         symbols = [at(s.codes, self.rows, lag) for s, lag in curved if s.discrete]
         levels, states = [], None
         for codes in symbols:

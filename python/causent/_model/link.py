@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from .._core import Projection
+from .._core import Projection, measured_slope
 from .._data.embedding import LaggedColumn
 from .._resampling.units import Measured, units_of
-from .._support.arrays import Array
+from .._support.arrays import Array, at
 from .entropy import information
-from .fit import Fit, at
+from .fit import Fit
 from .projection import beside
 from .series import Series
 from .time_families import means
-from .tuning import PREDICTED, ROWS_A_LEVEL
+from .tuning import ROWS_A_LEVEL
 
 
 class LinkFit:
@@ -51,11 +51,11 @@ class LinkFit:
     @cached_property
     def effect(self) -> Measured | None:
         """The target's mean change for a unit of the source, unless that has no meaning."""
-        found = self.slope(self.x[0], self.y[0]) if self.has_slope else None
-        if found is None:
+        if not self.has_slope:
             return None
-        ratio = self.without.target[0][0].deviation / self.source[0][0].deviation
-        return found._replace(value=found.value * ratio, parts=found.parts * ratio)
+        (source, lag), (target, now) = self.source[0], self.without.target[0]
+        found = self.slope(at(source.unscaled, self.rows, lag), at(target.unscaled, self.rows, now))
+        return found and found.times(target.deviation / source.deviation)
 
     @cached_property
     def x(self) -> Array:
@@ -71,10 +71,10 @@ class LinkFit:
         """The other conditions, also in their own units, and what time explains of the source."""
         fit, rows = self.without, self.rows
         rescaled = [(series, lag) for series, lag in fit.given if series.scale]
-        timed = [*self.source, *rescaled, *fit.target[: fit.condensed]]
+        timed = [*self.source, *rescaled, *fit.target[: fit.aim.condensed]]
         table = [at(series.unscaled, rows, lag) for series, lag in rescaled]
         table += [at(self._time_part(s), rows, lag) for s, lag in timed if s.time_terms]
-        return fit.projection.extended(table)
+        return fit.projection.extended(table) if table else fit.projection
 
     def partners(self, count: int) -> Array:
         """Return the latest conditions as they were recorded, less their means on these rows."""
@@ -84,26 +84,15 @@ class LinkFit:
 
     def slope(self, x: Array, y: Array) -> Measured | None:
         """Return the slope of y on x beside the conditions, unless those leave nothing of x."""
-        value, influence, weights, centred = 0.0, np.zeros(len(x)), [], x - x[0]
-        least = PREDICTED * (centred @ centred - centred.sum() ** 2 / len(x))
-        for factor, projection in self._projections:
-            z, residual = projection.left([x, y])
-            if not least or (energy := z @ z) <= least:
-                return None
-            slope = z @ residual / energy
-            fitted = math.sqrt(len(z) / max(len(z) - projection.size - 1, 1))
-            value += factor * slope
-            influence += factor * fitted / energy * z * (residual - slope * z)
-            weights.append(z * z)
-        return Measured.of(value, influence, weights[0], self.units)
+        found = measured_slope(x, y, self.projection, self._of_halves(), self.units.firsts)
+        return found and Measured(self.units.names, *found)
 
-    @cached_property
-    def _projections(self) -> list[tuple[int, Projection]]:
+    def _of_halves(self) -> Projection | None:
         """Levels of trials bias a slope, and those of half trials twice as much.
 
         So twice the one slope, less the other, has no bias (Dhaene and Jochmans 2015).
         """
-        if self.without.has_levels:
+        if self.without.aim.has_levels:
             trial = self.without.recording.timeline.trial[self.rows]
             first, last = np.searchsorted(trial, trial), np.searchsorted(trial, trial, "right")
             if np.median(last - first) >= ROWS_A_LEVEL:
@@ -113,16 +102,17 @@ class LinkFit:
                     for one in self.without.levels
                 ]
                 axes = self.projection.axes * math.sqrt(len(trial))
-                return [(2, self.projection), (-1, beside(len(trial), axes, levels))]
-        return [(1, self.projection)]
+                return beside(len(trial), axes, levels)
+        return None
 
     def _recorded(self, terms: Sequence[tuple[Series, int]]) -> Array:
         tables = [(s.curves if s.column.labels else s.unscaled[None], lag) for s, lag in terms]
-        return np.concatenate([at(table, self.rows, lag) for table, lag in tables], dtype=float)
+        taken = [at(table, self.rows, lag) for table, lag in tables]
+        return np.asarray(np.concatenate(taken) if len(taken) > 1 else taken[0], float)
 
     def _time_part(self, series: Series) -> Array:
         """A trial's mean looks ahead, so it is left out unless the target's level needs it."""
         part, rows = series.unscaled_time.copy(), series.rows
-        if series.time_terms.of_trials and not self.without.condensed:
+        if series.time_terms.of_trials and not self.without.aim.condensed:
             part[rows] -= means(part[rows], self.without.recording.timeline.trial[rows])
         return part

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from .._core import Lagged, Ticks, Trends
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
-from .autoregression import Autoregressions
-from .ticks import Ticks
-from .time_families import Trends
+from .._support.memory import require_memory
 from .trial_levels import most_beside_levels
+from .tuning import ROWS_A_COLUMN
 
 
 class Sampling:
@@ -20,11 +20,14 @@ class Sampling:
         self.trial, self.elapsed = timeline.trial[self.rows], timeline.elapsed[self.rows]
         self.trials = int(np.count_nonzero(np.diff(self.trial))) + 1
         self.most_beside_levels = most_beside_levels(self.trial)
-        self._pasts: dict[tuple[int, bool], Autoregressions] = {}
+        self._pasts: dict[tuple[int, bool], Lagged] = {}
 
-    def past(self, most: int, held: bool = False) -> Autoregressions:
+    def past(self, most: int, held: bool = False) -> Lagged:
+        """Return the own lags of any series that has these rows, up to as many as they afford."""
         if (most, held) not in self._pasts:
-            self._pasts[most, held] = Autoregressions(self.present, self.timeline.trial, most, held)
+            size = min(most, len(self.rows) // ROWS_A_COLUMN) + 1
+            require_memory("a series' own lags and their rows", size, len(self.rows), itemsize=4)
+            self._pasts[most, held] = Lagged(self.present, self.timeline.trial, most, held)
         return self._pasts[most, held]
 
     @cached_property
@@ -33,7 +36,7 @@ class Sampling:
 
     @cached_property
     def trends(self) -> Trends:
-        return Trends(self.elapsed)
+        return Trends(self.ticks)
 
     def taken(self, table: Array) -> Array:
         """Return a table of the timeline at the rows: itself, if those are all."""

@@ -2,20 +2,18 @@
 
 import copy
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .. import _core
 from .._data.columns import Column
 from .._data.timeline import Timeline
-from .._support.arrays import Array, scattered, unit
+from .._support.arrays import Array, at, scattered, unit
 from .._support.memory import require_memory
-from .autoregression import Autoregressions, Fitted
 from .curves import curves_and_shapes, flags_of
 from .scale import rescaled
 from .seasons import has_a_line
-from .ticks import Ticks
 from .time_terms import TimeTerms, find_time_terms, holds_its_values
 from .trial_levels import echo, less_earlier_mean
 from .tuning import (
@@ -36,6 +34,14 @@ if TYPE_CHECKING:
     from .recording import Recording
 
 
+class Fitted(NamedTuple):
+    """An autoregression's slopes and innovations, and the standard error of the slopes' sum."""
+
+    slopes: Array
+    innovations: Array
+    error: float
+
+
 class Series:
     """One column. Its tables hold a function of it in each row, and 0 where it is missing."""
 
@@ -45,7 +51,6 @@ class Series:
         self.present, self.rows = sampling.present, sampling.rows
         self._taken, self._filled = sampling.taken, sampling.filled
         values = self._recorded
-        self.levels = int(np.count_nonzero(np.diff(np.sort(values)))) + 1  # its different values
         values, self.scale = (unit(values)[:, 0], None) if column.labels else rescaled(values)
         self.values = self._filled(values)
         self._natives: dict[tuple[bool, bool], _core.Source] = {}
@@ -70,8 +75,16 @@ class Series:
         return np.asarray(self._taken(self.column.values), float)
 
     @cached_property
+    def levels(self) -> int:
+        """The number of its different values."""
+        return int(np.count_nonzero(np.diff(np.sort(self._recorded)))) + 1
+
+    @cached_property
     def discrete(self) -> bool:
-        return self.column.labels or self.levels <= FEATURES
+        if self.column.labels:
+            return True
+        first = self._recorded[: 4 * FEATURES].tolist()  # these mostly settle it
+        return len(set(first)) <= FEATURES and self.levels <= FEATURES
 
     @cached_property
     def codes(self) -> Array:
@@ -133,16 +146,13 @@ class Series:
         return bool(self.time_terms) and bool(self.features.var(axis=1).max() < PREDICTED)
 
     @cached_property
-    def past(self) -> Autoregressions:
+    def past(self) -> _core.Lagged:
         most = self._sampling.most_beside_levels if self.time_terms.of_trials else MOST_OWN_LAGS
         return self._sampling.past(min(most, MOST_OWN_LAGS))
 
     @cached_property
     def _autoregression(self) -> Fitted:
-        deviation = float(self._taken(self.anomaly).std()) or 1
-        fitted = self.past.fit(self.anomaly / deviation, ORDER_COST)
-        left = (fitted.innovations * deviation).astype(np.float32)
-        return fitted._replace(innovations=scattered(left, self.past.rows, len(self.present)))
+        return Fitted(*self.past.fit(self.anomaly, ORDER_COST))
 
     @cached_property
     def order(self) -> int:
@@ -162,7 +172,7 @@ class Series:
             return None
         sizes = unit(np.sqrt(np.abs(self.innovations[rows])))[:, 0]
         quick = sizes - _core.recent_means(sizes).mean(axis=0)
-        if not has_a_line(quick, Ticks(self._timeline.elapsed[rows])):
+        if not has_a_line(quick, _core.Ticks(self._timeline.elapsed[rows])):
             return None
         missing = scattered(np.ones(len(rows), bool), rows, len(self.present)) == 0
         sampling = self._others.sampling(missing, self._timeline)
@@ -184,7 +194,7 @@ class Series:
             np.r_[self._autoregression.slopes[: past.most], 0],
             np.zeros(len(self.present)),
         )
-        state[past.rows - 1] = past.native.filtered(self.anomaly, taps)
+        state[past.rows - 1] = past.filtered(self.anomaly, taps)
         return np.asarray(state / (state.std() or 1), np.float32)
 
     @property
@@ -253,8 +263,9 @@ class Series:
         """Whether even its changes persist, so long that its curves fit slow noise as time does."""
         if self.order < 2:
             return False
-        now, last, before = (self.anomaly[self.past.rows - lag] for lag in range(3))
-        if (now - last) @ (last - before) <= SMOOTH * ((now - last) @ (now - last)):
+        changes, rows = np.diff(self.anomaly), self.past.rows
+        now, last = at(changes, rows, 1), at(changes, rows, 2)
+        if now @ last <= SMOOTH * (now @ now):
             return False
         # Bartlett's count of the independent rows that it is worth, from its spectrum.
         response = np.fft.rfft(np.r_[1, -self._autoregression.slopes], len(self.rows))

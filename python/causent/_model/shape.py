@@ -6,8 +6,7 @@ import numpy as np
 import scipy
 
 from .._resampling.units import Interval, Measured
-from .._support.arrays import Array
-from .fit import at
+from .._support.arrays import Array, at
 from .link import LinkFit
 from .projection import beside
 from .tuning import FEATURES, PREDICTED, ROUNDING, ROWS_A_LEVEL

@@ -8,18 +8,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .._core import Projection
+from .._core import Contest, Projection
 from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
 from .._support.memory import require_memory
 from . import time_families as families
 from .description import Description
 from .projection import Levels, beside
-from .pulses import of_pulses
-from .rhythms import of_drifting_rhythms
 from .sampling import Sampling
-from .seasons import of_seasons
-from .steps import of_steps
+from .seasons import of_drifting_rhythms, of_pulses, of_seasons
 from .time_families import Family
 from .tuning import (
     LEVEL_SCORE,
@@ -99,37 +96,40 @@ def find_time_terms(
     if due := _may_have_levels(values, described, sampling):
         alone.add(Levels(sampling.trial, of_trials=True), rows, length)
         alone.names.append(families.TRIAL_LEVELS)
-    season, saved, phased = np.zeros(len(rows)), 0.0, False
+    season, saved, phased = None, 0.0, False
+    may_step, whole = not holds_its_values(values), values if own_shapes else None
     for _ in range(_MOST_FAMILIES):
-        projection = terms.projection(rows).extended(switches[:, rows])
-        residual = projection.left(values[None])[0]
-        if residual.var() < PREDICTED or projection.rank > len(rows) / 2:
+        projection = terms.projection(rows)
+        if len(switches):
+            projection = projection.extended(switches[:, rows])
+        residual = projection.left(values[None])[0] if projection.rank > 1 else values
+        if residual @ residual < PREDICTED * len(rows) or projection.rank > len(rows) / 2:
             break
-        whitened, levels_due = described.whitened(residual), due and not terms
-        proposals = _proposals(values, residual, whitened, season, sampling, levels_due)
-        saving, best = described.best(residual, (f for f in proposals if own_shapes or not f.own))
-        if best is None:
+        contest = described.contest(residual)
+        leaders = list(_leaders(contest, sampling, may_step, whole, due and not terms, season))
+        if not leaders:
             break
-        season = season + best.seasonal * best.fit
-        saved += saving + min(best.naming, 0)
+        best = leaders[-1]
+        if best.seasonal:
+            season = contest.fit + (0 if season is None else season)
+        saved += contest.saving + min(contest.naming, 0)
         terms.names.append(best.name)
         for term in best.terms:
             terms.add(term, rows, length)
-        if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(best.fit, timeline, rows):
+        if len(timeline.starts) >= ROWS_A_LEVEL and _follows_the_trial(contest.fit, timeline, rows):
             terms.add(Levels(timeline.elapsed[rows]), rows, length)
             phased = True  # these levels count the mean response's numbers
         terms.own = 0.0 if phased else max(terms.own, best.own)
-    if terms and described.curved_length(values) >= described.length(values) - saved:
+    plain = described.contest(values) if terms else None
+    if plain and described.curved_length(values) >= plain.length - saved:
         return terms
     # A series' own dynamics may make cycles and steps, but no line. An autoregression takes a
     # drift for its constant.
-    line = next(sampling.trends.of(values, 1), None)
-    if line and (
-        np.var(values - line.fit) < MOSTLY_TIME
-        or (terms and described.best(values, iter([line]))[1])
-    ):
-        alone.add(next(iter(line.terms)), rows, length)
-        alone.names.append(line.name)
+    line = sampling.ticks.growth
+    slope = float(line @ values) / len(rows)
+    if slope and (1 - slope**2 < MOSTLY_TIME or (plain and plain.offer(slope * line, 1, 0))):
+        alone.add(line, rows, length)
+        alone.names.append(families.TREND)
     return alone
 
 
@@ -148,35 +148,36 @@ def _may_have_levels(values: Array, described: Description, sampling: Sampling) 
     return bool(described.level_score(values) > LEVEL_SCORE * within)
 
 
-def _proposals(
-    values: Array,
-    residual: Array,
-    whitened: Array,
-    season: Array,
+def _leaders(
+    contest: Contest,
     sampling: Sampling,
+    may_step: bool,
+    whole: Array | None,
     levels_due: bool,
+    season: Array | None,
 ) -> Iterator[Family]:
-    rows, timeline = sampling.rows, sampling.timeline
-    elapsed, may_step = sampling.elapsed, not holds_its_values(values)
-    single = residual.astype(np.float32)  # as the core takes it
-    yield from sampling.trends.of(single)
-    yield from of_seasons(single, whitened, sampling.ticks)
-    yield from of_pulses(residual, whitened, sampling.ticks)
-    yield from of_drifting_rhythms(single, sampling.ticks)
+    """Offer every family, and yield each that takes the lead."""
+    rows, timeline, elapsed = sampling.rows, sampling.timeline, sampling.elapsed
+    yield from families.of_trends(contest, sampling.trends)
+    yield from of_seasons(contest, sampling.ticks)
+    yield from of_pulses(contest, sampling.ticks)
+    yield from of_drifting_rhythms(contest, sampling.ticks)
     if may_step:
-        yield from of_steps(single, elapsed)
+        yield from families.of_steps(contest, elapsed)
     if len(timeline.starts) > 1:
-        yield from families.of_trials(residual, values, timeline.trial[rows], elapsed, levels_due)
+        yield from families.of_trials(contest, whole, sampling.trial, elapsed, levels_due)
+        yield from families.of_groups("response to the start of a trial", contest, elapsed)
         if may_step:
-            yield from of_steps(single, rows)
+            yield from families.of_steps(contest, rows)
     for groups in timeline.calendar:
-        yield from families.of_days(residual, groups[rows])
-    if not season.any():
+        yield from families.of_days(contest, groups[rows])
+    if season is None:
         return
-    growth = season * (elapsed - elapsed.mean())  # a season may grow or fade
+    growth = season * sampling.ticks.growth  # a season may grow or fade
     if growth.var() > PREDICTED * np.mean(growth**2):
         growth /= growth.std()
-        yield Family("growing cycle", growth * np.mean(growth * residual), 1, 0.0, [growth])
+        if contest.offer(growth * np.mean(growth * contest.values), 1, 0):
+            yield Family("growing cycle", [growth])
 
 
 def holds_its_values(values: Array) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from .. import _core
 from .._data.timeline import Timeline
 from .._support.arrays import Array
 
@@ -47,32 +48,28 @@ def _blocks(rows: int) -> Array:
 class Measured(NamedTuple):
     """An estimate, each unit's part in its error, and the degrees of freedom of that."""
 
-    value: float
     units: Array
-    parts: Array
+    value: float
+    parts: list[float]
     freedom: float
 
     @staticmethod
     def of(value: float, influence: Array, weights: Array, units: Units) -> Measured:
-        """Return it from each row's part in its error, and the rows' weights in it.
-
-        A unit draws the estimate to itself by its share of the weight, which hides that much of its
-        error (Bell and McCaffrey 2002).
-        """
-        names, firsts, rows = units
-        shares = np.add.reduceat(weights, firsts)
-        shares /= shares.sum()
-        parts = np.add.reduceat(influence, firsts) / np.sqrt(np.maximum(1 - shares, 1 / rows))
-        return Measured(float(value), names, parts, max(1 / float(shares @ shares) - 1, 1))
+        """Return it from each row's part in its error, and the rows' weights in it."""
+        parts, shares = np.add.reduceat([influence, weights], units.firsts, axis=1).tolist()
+        return Measured(units.names, *_core.measured(value, parts, shares, units.rows))
 
     @staticmethod
     def of_mean(local: Array, units: Units) -> Measured:
-        mean = local.sum() / len(local)
-        return Measured.of(mean, (local - mean) / len(local), np.ones(len(local)), units)
+        return Measured(units.names, *_core.measured_mean(local, units.firsts))
+
+    def times(self, factor: float) -> Measured:
+        parts = [factor * part for part in self.parts]
+        return Measured(self.units, factor * self.value, parts, self.freedom)
 
     @property
     def error(self) -> float:
-        return math.hypot(*self.parts.tolist())
+        return math.hypot(*self.parts)
 
     def interval(self) -> Interval:
         return around(self.value, self.error, self.freedom)
@@ -90,7 +87,7 @@ class Measured(NamedTuple):
     def log_p_of_same(self, other: Measured) -> float:
         """Welch's test that both estimate one number. A trial that is in both counts once."""
         names, codes = np.unique(np.r_[self.units, other.units], return_inverse=True)
-        parts = np.bincount(codes, np.r_[self.parts, -other.parts])
+        parts = np.bincount(codes, self.parts + other.times(-1).parts)
         errors = np.array([self.error, other.error]) + np.finfo(float).tiny
         shares = (errors / math.hypot(*errors)) ** 2
         freedom = min(1 / np.sum(shares**2 / [self.freedom, other.freedom]), len(names) - 1)

@@ -13,7 +13,6 @@ from .._data.columns import Column
 from .._data.embedding import LaggedColumn, complete, lagged
 from .._data.timeline import listed
 from .._independence.base import LaggedVariable, columns_of
-from .._model.fit import at
 from .._model.projection import beside
 from .._model.recording import Recording
 from .._model.subsets import best_subset, negentropy
@@ -27,7 +26,7 @@ from .._model.tuning import (
     ROWS_A_COLUMN,
     SPREAD_CREDIT,
 )
-from .._support.arrays import Array, unit
+from .._support.arrays import Array, at, unit
 from .._support.memory import require_memory
 
 VALUE, SHOCK = "value", "shock"  # what a variable takes from another: a link, or a shared shock

@@ -1,16 +1,14 @@
 """What is made of an object once, and then shared."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any
 
 
 class Deriving:
     """Keeps what others derive from it, for as long as it lives."""
 
-    @cached_property
-    def _derived(self) -> dict[Hashable, Any]:
-        return {}
+    def __init__(self) -> None:
+        self._derived: dict[Hashable, Any] = {}
 
     def derived[T](self, make: Callable[..., T], *options: Hashable) -> T:
         """Return make(self, *options), which is made only once."""

@@ -33,7 +33,7 @@ class Gaussian(Estimator):
         return _core.gaussian_entropy(x, z, workers)
 
     def information(self, x: Array, y: Array, z: Array, times: Array, workers: Workers) -> Array:
-        return _core.gaussian_information(x, y, z, workers)
+        return _core.gaussian_informations(x, [x.shape[1]], y, z)[0][0]
 
     def information_batch(
         self, xs: Array, width: int, y: Array, z: Array, times: Array, workers: Workers

@@ -12,12 +12,12 @@ class Segments {
  public:
   /// A level has `least` rows or more, and all rows of any time that it has. There are over `most`
   /// cuts, if so many explain anything.
-  Segments(const Series& values, Times times, std::size_t least, std::size_t most);
+  Segments(Series values, Times times, std::size_t least, std::size_t most);
 
-  std::size_t rows() const { return order_.size(); }
+  std::size_t rows() const { return times_.size(); }
   std::size_t cuts() const { return edges_.size() - 2; }
   /// The places where a cut may lie.
-  std::size_t choices() const { return std::count(cuttable_.begin(), cuttable_.end(), 1); }
+  std::size_t choices() const { return sum(same, cuttable_); }
 
   /// Merges down to `count` cuts. Returns their fit; and their times, with those among the best
   /// `with_spares` that were dropped.
@@ -30,13 +30,15 @@ class Segments {
   };
   double gain(std::int64_t first, std::int64_t cut, std::int64_t end) const;
   Cut best_cut(std::int64_t first, std::int64_t end) const;
+  /// The best among the rows from `from` to `to`.
+  Cut scanned(std::int64_t first, std::int64_t end, std::int64_t from, std::int64_t to) const;
   void keep_strongest(std::size_t count);
 
-  Times times_;
-  std::vector<std::uint32_t> order_;  ///< of the rows
-  std::vector<double> sums_;          ///< running, from 0
-  std::vector<float> cuttable_;       ///< 1 or 0
-  bool in_order_;
+  Times times_;  ///< in order
+  std::vector<std::uint32_t> order_;  ///< of the rows; none, if they are in order
+  Shared<double> sums_;               ///< running, from 0
+  Series cuttable_;                   ///< 1 or 0
+  std::vector<double> strays_;        ///< how far each block's sums lie from their chord
   std::int64_t least_;
   Edges edges_;
 };

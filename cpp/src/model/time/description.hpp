@@ -15,25 +15,36 @@ struct Family {
 /// `noise` costs `cost` nats.
 class Description {
  public:
-  Description(const Lagged& noise, Times rows, Series values, double trials, double cost);
+  Description(std::shared_ptr<const Lagged> noise, Times rows, Series series, double trials,
+              double cost);
+
+  /// Returns that of the same series, as other noise.
+  Description beside(std::shared_ptr<const Lagged> noise) const {
+    return {std::move(noise), rows_, values, trials_, cost_};
+  }
+
+  /// The nats with no family.
+  double length() const;
 
   /// With a Gaussian prior of the best width on the family's numbers (Hansen and Yu 2001).
   ///
   /// That width is measured against the noise that the family leaves. Otherwise any slow series
-  /// would pass for a trend. A saving below the margin is only a bound.
-  double saving(const Family& family) const;
+  /// would pass for a trend. A saving of at most `least` is only a bound.
+  double saving(const Family& family, double least) const;
+
+  const Series values;
+  Series whitened;  ///< the innovations; 0 at the rows that have no past
 
  private:
-  Series filled(const Series& values) const;
+  Series filled(const Series& series) const;
   double tamed_variance(const Series& innovations) const;
 
-  const Lagged& noise_;
+  std::shared_ptr<const Lagged> noise_;
   Times rows_;
-  Series values_;
   double trials_, cost_;
   // With no family: the order, the largest square that counts, and the variances.
   std::size_t order_;
-  double most_, of_innovations_, of_values_;
+  double most_, of_innovations_, tamed_, of_values_;
 };
 
 }  // namespace causent::detail

@@ -1,27 +1,44 @@
-#include "model/segments.hpp"
+#include "model/time/segments.hpp"
 
 #include <iterator>
 #include <numeric>
 
 namespace causent::detail {
 
-Segments::Segments(const Series& values, Times times, std::size_t least, std::size_t most)
+namespace {
+
+constexpr std::int64_t kBlock = 128;  // rows
+
+}  // namespace
+
+Segments::Segments(Series values, Times times, std::size_t least, std::size_t most)
     : times_(std::move(times)),
-      order_(values.size()),
-      sums_(values.size() + 1),
-      cuttable_(values.size()),
-      in_order_(std::is_sorted(times_.begin(), times_.end())),
+      sums_(rows() + 1),
+      cuttable_(rows()),
       least_(static_cast<std::int64_t>(std::clamp<std::size_t>(least, 1, sums_.size()))),
-      edges_{0, static_cast<std::int64_t>(values.size())} {
-  std::iota(order_.begin(), order_.end(), 0);
-  if (!in_order_)
+      edges_{0, static_cast<std::int64_t>(rows())} {
+  if (!std::is_sorted(times_.begin(), times_.end())) {
+    order_.resize(rows());
+    std::iota(order_.begin(), order_.end(), 0);
     std::stable_sort(order_.begin(), order_.end(),
                      [&](auto a, auto b) { return times_[a] < times_[b]; });
-  double all = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    sums_[i + 1] = all += values[order_[i]];
-    cuttable_[i] = i > 0 && times_[order_[i]] > times_[order_[i - 1]];
+    const Times sorted(rows());
+    fill(sorted.room(), rows(), [&](std::size_t row) { return times_[row]; }, order_.data());
+    times_ = sorted;
+    values = map([&](std::size_t row) { return values[row]; }, Shared<std::uint32_t>(order_.data(), rows()));
   }
+  double all = sums_.room()[0] = cuttable_.room()[0] = 0;
+  for (std::size_t i = 0; i < rows(); ++i) sums_.room()[i + 1] = all += values[i];
+  const auto later = [](std::int64_t time, std::int64_t before) { return int{time > before}; };
+  fill(cuttable_.room() + 1, rows() - 1, later, times_.begin() + 1, times_.begin());
+  for (const double* own = sums_.begin(); sums_.end() - own > kBlock; own += kBlock) {
+    float strays[kBlock];
+    vectorised([=, &strays, slope = (own[kBlock] - own[0]) / kBlock] {
+      for (std::int32_t i = 0; i < kBlock; ++i) strays[i] = std::abs(own[i] - own[0] - slope * i);
+    });
+    strays_.push_back(strays[last_largest(strays, kBlock)]);
+  }
+
   constexpr double kNearBest = 0.125;  // segments that gain this share of the most are cut together
   std::vector<Cut> best{best_cut(0, edges_.back())};
   while (cuts() <= most) {
@@ -60,14 +77,14 @@ std::pair<Series, std::vector<std::int64_t>> Segments::merge(std::size_t count,
   }
   std::set_union(edges_.begin() + 1, edges_.end() - 1, spare.begin(), spare.end(),
                  std::back_inserter(finer));
-  for (std::int64_t& edge : finer) edge = times_[order_[edge]];
-  const Series fit(order_.size());
+  for (std::int64_t& edge : finer) edge = times_[edge];
+  const Series fit(rows());
   for (std::size_t i = 0; i <= cuts(); ++i) {
     const std::int64_t first = edges_[i], end = edges_[i + 1];
     const double level = (sums_[end] - sums_[first]) / static_cast<double>(end - first);
     std::fill(fit.room() + first, fit.room() + end, level);
   }
-  if (in_order_) return {fit, finer};
+  if (order_.empty()) return {fit, finer};
   const Series by_row(fit.size());
   for (std::size_t place = 0; place < fit.size(); ++place)
     by_row.room()[order_[place]] = fit[place];
@@ -80,15 +97,44 @@ double Segments::gain(std::int64_t first, std::int64_t cut, std::int64_t end) co
   return excess * excess / (length * before * (length - before));
 }
 
+// The ends of the blocks give a gain to beat. Most blocks cannot, by how far their sums stray.
 Segments::Cut Segments::best_cut(std::int64_t first, std::int64_t end) const {
+  const std::int64_t from = first + least_, to = end - least_ + 1;
+  const std::int64_t begin = round_up(from, kBlock), last = (to - 1) / kBlock * kBlock;
+  const double length = end - first, level = (sums_[end] - sums_[first]) / length;
+  const auto excess = [&](std::int64_t row) {
+    return std::abs(sums_[row] - sums_[first] - level * (row - first));
+  };
+  const auto spread = [&](std::int64_t row) { return double(row - first) * (end - row); };
+  double least = 0;
+  for (std::int64_t row = begin; row <= last; row += kBlock)
+    least = std::max(least, cuttable_[row] * squared(excess(row)) / spread(row));
+  Cut best{first, 0};
+  std::int64_t open = from;  // the rows from here on are not ruled out
+  const auto scan = [&](std::int64_t stop) {
+    if (const Cut cut = scanned(first, end, open, stop); cut.gain > 0 && cut.gain >= best.gain)
+      best = cut, least = std::max(least, cut.gain / length);
+  };
+  for (std::int64_t row = begin; row < last; row += kBlock) {
+    const double most = std::max(excess(row), excess(row + kBlock)) + strays_[row / kBlock];
+    if (1.001 * most * most >= least * std::min(spread(row), spread(row + kBlock))) continue;
+    if (open < row) scan(row);
+    open = row + kBlock;
+  }
+  scan(to);
+  return best;
+}
+
+Segments::Cut Segments::scanned(std::int64_t first, std::int64_t end, std::int64_t from,
+                                std::int64_t to) const {
   constexpr std::int64_t kChunk = 1024;
   Cut best{first, 0};
   const auto length = static_cast<std::int32_t>(end - first);
   const double start = sums_[first], level = (sums_[end] - start) / length;
-  for (std::int64_t row = first + least_; row + least_ <= end; row += kChunk) {
-    const std::int32_t count = std::min(kChunk, end - least_ + 1 - row), offset = row - first;
+  for (std::int64_t row = from; row < to; row += kChunk) {
+    const std::int32_t count = std::min(kChunk, to - row), offset = row - first;
     float gains[kChunk];  // as `gain`, but over the length
-    vectorised([=, &gains, sums = &sums_[row], open = &cuttable_[row]] {
+    vectorised([=, &gains, sums = sums_.begin() + row, open = cuttable_.begin() + row] {
       for (std::int32_t i = 0, before = offset; i < count; ++i, ++before) {
         const float excess = sums[i] - start - level * before;
         gains[i] = open[i] * excess * excess / (float(before) * float(length - before));
