@@ -30,6 +30,12 @@ def two_epidemics(rng: Generator) -> Situation:
     return rng.poisson(2 + 200 * np.exp(-(((time(200) - [80, 87]) / 20) ** 2))), NONE, TWO
 
 
+def three_short_summers(rng: Generator) -> Situation:
+    """Narrow peaks, whose period is no whole number of rows."""
+    angles = 2 * np.pi * (time(1000) - [0, 1]) / 310.4
+    return ar(rng, 1000) + 16 * np.exp(12 * (np.cos(angles) - 1)), NONE, TWO
+
+
 def slow_drift(rng: Generator) -> Situation:
     drift = 25 * gaussian_filter1d(rng.normal(size=1400), 40)[200:-200, None]
     return ar(rng, 1000) + drift, NONE, TWO
@@ -134,6 +140,7 @@ FALSE_LINKS = [
     seasonal_spread,
     holidays,
     two_epidemics,
+    three_short_summers,
     slow_drift,
     price_and_return,
     learning_curves,

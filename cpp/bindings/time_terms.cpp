@@ -52,6 +52,12 @@ py::list harmonics_of(Self self, Held<Ticks> ticks, double frequency) {
   }));
 }
 
+double tuned(Self self, Held<Ticks> ticks, double frequency) {
+  return judged(self, dense_ticks(ticks).rows(), 100, [&](Contest& contest) {
+    return with_its_harmonics(contest.values(), *ticks, checked(frequency, *ticks));
+  });
+}
+
 std::size_t profiles(Self self, Held<Ticks> ticks, double frequency) {
   return judged(self, dense_ticks(ticks).rows(), 500, [&](Contest& contest) {
     return offer_profiles(contest, *ticks, checked(frequency, *ticks));
@@ -127,6 +133,7 @@ void bind_time_terms(py::module_& module) {
       .def("offer_profiles", profiles)
       .def("offer_steps", steps)
       .def("offer_rhythms", rhythms)
+      .def("with_its_harmonics", tuned)
       .def("windows", windows)
       .def("pulse_period", pulse);
   module.def("growing", [](std::uint32_t most) { return growing(most); });

@@ -88,7 +88,7 @@ Whitening orthonormalise(Sheet& features) {
   return whitening;
 }
 
-NestedFits::NestedFits(Sheet basis) {
+NestedFits::NestedFits(Sheet basis) : size_(basis.size()) {
   basis.insert(basis.begin(), constant(basis[0].size(), 1));
   whitening_ = Whitening(products(basis, basis, kSingle), kPlenty * basis[0].size(), true);
   precision_ = whitening_.kept.size() == basis.size() ? kSingle : kDouble;
@@ -98,7 +98,7 @@ NestedFits::NestedFits(Sheet basis) {
 
 Sheet NestedFits::of(const Series& values, const std::vector<std::size_t>& sizes) const {
   const std::vector<std::size_t>& kept = whitening_.kept;
-  const auto all = whitening_.coordinates(products({values}, basis_, precision_).data);
+  const std::vector<double> all = coordinates(values);
   std::vector<double> slopes;
   Sheet fits;
   for (const std::size_t size : sizes) {
@@ -108,6 +108,13 @@ Sheet NestedFits::of(const Series& values, const std::vector<std::size_t>& sizes
   }
   blend({}, basis_, slopes.data(), fits, precision_);
   return fits;
+}
+
+std::vector<double> NestedFits::slopes(const Series& values) const {
+  const std::vector<double> kept = whitening_.slopes(coordinates(values));
+  std::vector<double> all(size_ + 1);
+  for (std::size_t i = 0; i < kept.size(); ++i) all[whitening_.kept[i]] = kept[i];
+  return slice(all, 1);
 }
 
 }  // namespace causent::detail

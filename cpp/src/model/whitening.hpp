@@ -48,8 +48,15 @@ class NestedFits {
   explicit NestedFits(Sheet basis);
 
   Sheet of(const Series& values, const std::vector<std::size_t>& sizes) const;
+  /// Returns each series' slope in the fit on all.
+  std::vector<double> slopes(const Series& values) const;
 
  private:
+  std::vector<double> coordinates(const Series& values) const {
+    return whitening_.coordinates(products({values}, basis_, precision_).data);
+  }
+
+  std::size_t size_;
   Sheet basis_;
   Whitening whitening_;
   Precision precision_;

@@ -29,7 +29,7 @@ def of_seasons(contest: Contest, ticks: Ticks) -> Iterator[Family]:
     if not bends or abs(plain - white) > 0.5 / span:
         lines.append((table[1], white))
     for series, line in lines:
-        frequency = _core.sharpened(series, line)
+        frequency = contest.with_its_harmonics(ticks, _core.sharpened(series, line))
         if waves := contest.offer_harmonics(ticks, frequency):
             yield Family(f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows", waves, True)
         if period := contest.offer_profiles(ticks, frequency):

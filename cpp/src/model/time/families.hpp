@@ -28,6 +28,10 @@ class Trends {
   std::optional<NestedFits> fits_;
 };
 
+/// Moves a strong line to where all its harmonics fit best, by Gauss and Newton's steps. In a few
+/// cycles the others pull its own peak aside, and each of them multiplies that error.
+double with_its_harmonics(const Series& values, const Ticks& ticks, double frequency);
+
 /// A line's first harmonics, with a fixed amplitude and with one that grows.
 Sheet offer_harmonics(Contest& contest, const Ticks& ticks, double frequency);
 

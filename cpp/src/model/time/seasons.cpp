@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::int64_t kNear = 16;  // whole periods that are tried, to each side of a line's
 constexpr double kChance = 100;     // periods that have a line among their high harmonics by chance
+constexpr double kMostWaves = 32;   // harmonics, however narrow a peak is
 
 /// Returns the shortest whole period that has a line, and the one that explains most.
 std::set<std::size_t> whole_periods(const Series& sums, double noise, const Ticks& ticks,
@@ -68,28 +69,69 @@ bool offer_profile(Contest& contest, const Ticks& ticks, const Series& means, st
   return leads;
 }
 
+Sheet harmonics_at(const Ticks& ticks, double frequency, std::size_t count) {
+  Sheet first = wave(frequency, ticks.span);
+  for (Series& one : first) one = ticks.by_row(one);
+  return harmonics(first, count);
+}
+
+/// Returns the most harmonics that a line may have.
+std::size_t room_for_harmonics(const Ticks& ticks, double frequency) {
+  const double affordable = ticks.rows() / 2.0 / tuning.rows_a_column;
+  return std::max(std::min({kMostWaves, 0.5 / frequency, affordable}), 1.0);
+}
+
 }  // namespace
 
+double with_its_harmonics(const Series& values, const Ticks& ticks, double frequency) {
+  const std::size_t count = std::min(room_for_harmonics(ticks, frequency), tuning.most_harmonics);
+  constexpr double kStrong = 0.05, kLongest = 0.1;  // of the variance; and of a cycle, in one step
+  constexpr int kSteps = 5;
+  const Grid own = products({values}, harmonics_at(ticks, frequency, 1), kSingle);
+  if (2 * (squared(own[0][0]) + squared(own[0][1])) < kStrong * energy(values) * ticks.rows())
+    return frequency;
+  for (int step = 0; step < kSteps; ++step) {
+    const Sheet waves = harmonics_at(ticks, frequency, count);
+    const NestedFits fits(waves);
+    const std::vector<double> slopes = fits.slopes(values);
+    std::vector<double> turned;
+    for (std::size_t k = 1; k <= count; ++k)
+      turned.insert(turned.end(), {k * slopes[2 * k - 1], k * -slopes[2 * k - 2]});
+    Series change(ticks.rows());
+    blend({}, waves, turned.data(), {change}, kSingle);
+    update(change, product, ticks.growth);
+    update(change, minus, fits.of(change, {waves.size()})[0]);
+    const double size = energy(change), angle = sum(product, change, values) / (size + 1e-300);
+    frequency += within(angle / kTurn / ticks.deviation, kLongest / ticks.span);
+    if (!(squared(angle) * size > tuning.predicted * energy(values))) break;
+  }
+  return frequency;
+}
+
 Sheet offer_harmonics(Contest& contest, const Ticks& ticks, double frequency) {
-  const double affordable = ticks.rows() / 2.0 / tuning.rows_a_column;
-  const std::size_t most =
-      std::max(std::min({double(tuning.most_harmonics), 0.5 / frequency, affordable}), 1.0);
-  Sheet first = wave(frequency, ticks.span), grown, terms;
-  for (Series& one : first) one = ticks.by_row(one);
-  const Sheet plain = harmonics(first, most);
+  const std::size_t room = room_for_harmonics(ticks, frequency);
+  const std::size_t most = std::min(room, tuning.most_harmonics);
+  Sheet plain = harmonics_at(ticks, frequency, most), grown, terms;
   for (std::size_t i = 0; i < std::min(most, (tuning.most_harmonics + 1) / 2); ++i) {
     append(grown, slice(plain, 2 * i, 2 * i + 2));
     append(grown, all_products(slice(plain, 2 * i, 2 * i + 2), {ticks.growth}));
   }
-  const auto offer = [&](const Sheet& basis, std::size_t width) {
+  // A harmonic has `width` series, and needs the frequency as many times finer as its number.
+  // Returns whether the whole basis leads.
+  const auto offer = [&](const Sheet& basis, std::size_t width, std::size_t least) {
     std::vector<std::size_t> counts;
-    for (; width < basis.size(); width *= 2) counts.push_back(width);
+    for (; least < basis.size(); least *= 2) counts.push_back(least);
     counts.push_back(basis.size());
-    const auto naming = [&](std::size_t) { return std::log(ticks.span); };
-    if (const std::size_t count = contest.offer(NestedFits(basis), counts, naming))
-      terms = slice(basis, 0, 2 * count);
+    const auto naming = [&](std::size_t count) { return std::log(ticks.span * (count / width)); };
+    const std::size_t count = contest.offer(NestedFits(basis), counts, naming);
+    if (count) terms = slice(basis, 0, 2 * count);
+    return count == basis.size();
   };
-  offer(plain, 2), offer(grown, 4);
+  // A narrow peak has more harmonics, so they double for as long as that pays.
+  for (std::size_t least = 2; offer(plain, 2, least) && plain.size() < 2 * room;
+       least = plain.size())
+    terms = plain = harmonics_at(ticks, frequency, std::min(plain.size(), room));
+  offer(grown, 4, 4);
   return terms;
 }
 

@@ -72,7 +72,8 @@ Ticks::Ticks(const Times& given) : times(given) {
     fill(times.room(), rows(), [=](std::int64_t time) { return time - start; }, given.begin());
   }
   growth = centred(map([by = 1.0 / span](std::int64_t time) { return time * by; }, times));
-  growth = scaled(growth, span > 1 ? 1 / std::sqrt(mean_square(growth)) : 0);
+  deviation = span * std::sqrt(mean_square(growth));
+  growth = scaled(growth, span > 1 ? span / deviation : 0);
   const bool counting = span == rows() && std::adjacent_find(times.begin(), times.end(),
                                                              std::greater_equal<>()) == times.end();
   if (counting || is_sparse()) return;

@@ -43,7 +43,8 @@ class Ticks {
 
   Times times;
   std::size_t span;
-  Series growth;  ///< the time, at unit variance
+  double deviation;  ///< of the times
+  Series growth;     ///< the time, at unit variance
 
  private:
   static constexpr std::size_t kSparsest = 64;
