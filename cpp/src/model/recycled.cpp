@@ -2,7 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <new>
 #include <vector>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 #include "aligned.hpp"
 
@@ -10,6 +16,34 @@ namespace causent::detail {
 namespace {
 
 using Room = std::shared_ptr<void>;
+
+#if defined(MADV_HUGEPAGE)
+constexpr std::size_t kHugePage = 2 << 20;
+
+/// Maps whole huge pages. Unlike the allocator, which keeps each thread's peak, this gives them
+/// back.
+Room mapped(std::size_t bytes) {
+  // Blocks that all began a page would compete for the same lines of the cache.
+  static std::atomic<std::size_t> count{0};
+  const std::size_t offset = count++ % 32 * 33 * 64, used = offset + bytes;
+  std::size_t size = used + kHugePage;
+  void* const block =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) throw std::bad_alloc();
+  const auto release = [block, size](void*) { munmap(block, size); };
+  void* start = block;
+  std::align(kHugePage, used, start, size);
+  madvise(start, used, MADV_HUGEPAGE);
+  return {static_cast<char*>(start) + offset, release};
+}
+#endif
+
+Room fresh(std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  if (bytes >= kHugePage) return mapped(bytes);
+#endif
+  return room_for(bytes);
+}
 
 /// A block's size keeps its four leading bits, so a series at any lag mostly gets the same.
 struct Size {
@@ -26,7 +60,7 @@ class Spares {
  public:
   Room take(Size size) {
     std::vector<Room>& some = rooms_[size.kind];
-    if (some.empty()) return room_for(size.bytes);
+    if (some.empty()) return fresh(size.bytes);
     Room room = std::move(some.back());
     some.pop_back();
     bytes_ -= size.bytes;
