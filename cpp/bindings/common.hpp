@@ -19,6 +19,7 @@ namespace py = pybind11;
 /// An aligned array of T, in any layout; other dtypes are converted.
 template <class T>
 using Array = py::array_t<T, py::array::forcecast | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+using Reals = const Array<double>&;
 
 /// A vector is one column.
 template <class T>

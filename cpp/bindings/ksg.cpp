@@ -6,9 +6,7 @@
 namespace causent::bindings {
 namespace {
 
-using Table = const Array<double>&;
-
-KsgOptions timed(KsgOptions options, Table times) {
+KsgOptions timed(KsgOptions options, Reals times) {
   options.times = view(times);
   return options;
 }
@@ -27,11 +25,11 @@ void bind_ksg(py::module_& module) {
             {}};
       }));
 
-  module.def("standardize", [](Table table, bool past_spikes) {
+  module.def("standardize", [](Reals table, bool past_spikes) {
     Standardized result = standardize(view(table), past_spikes);
     return py::make_tuple(to_numpy(std::move(result.scores)), to_numpy(std::move(result.scales)));
   });
-  module.def("ksg_mutual_information", [](Table x, Table y, Table z, Table times,
+  module.def("ksg_mutual_information", [](Reals x, Reals y, Reals z, Reals times,
                                           const KsgOptions& options, const Workers& workers) {
     return to_numpy(run(workers, [&](const Execution& execution) {
       return ksg_mutual_information(view(x), view(y), view(z), timed(options, times), execution)
@@ -39,7 +37,7 @@ void bind_ksg(py::module_& module) {
     }));
   });
   module.def("ksg_mutual_information_batch",
-             [](Table xs, std::size_t x_width, Table y, Table z, Table times,
+             [](Reals xs, std::size_t x_width, Reals y, Reals z, Reals times,
                 const KsgOptions& options, const Workers& workers) {
                return to_numpy(run(workers, [&](const Execution& execution) {
                  return ksg_mutual_information_batch(view(xs), x_width, view(y), view(z),
@@ -47,19 +45,19 @@ void bind_ksg(py::module_& module) {
                }));
              });
   module.def("ksg_entropy",
-             [](Table x, Table z, Table times, const KsgOptions& options, const Workers& workers) {
+             [](Reals x, Reals z, Reals times, const KsgOptions& options, const Workers& workers) {
                return to_numpy(run(workers, [&](const Execution& execution) {
                  return ksg_entropy(view(x), view(z), timed(options, times), execution).local;
                }));
              });
 
   py::classh<KdTree>(module, "KdTree")
-      .def(py::init([](Table points) {
+      .def(py::init([](Reals points) {
         const py::gil_scoped_release released;
         return KdTree(view(points));
       }))
       .def("nearest",
-           [](const std::shared_ptr<KdTree>& tree, Table queries, std::size_t k,
+           [](const std::shared_ptr<KdTree>& tree, Reals queries, std::size_t k,
               const Workers& workers) {
              Neighbours found = run(workers, [&](const Execution& execution) {
                return held(tree).nearest(view(queries), k, execution);
@@ -67,7 +65,7 @@ void bind_ksg(py::module_& module) {
              return py::make_tuple(to_numpy(std::move(found.distances)),
                                    to_numpy(std::move(found.rows)));
            })
-      .def("count_within", [](const std::shared_ptr<KdTree>& tree, Table queries, Table radii,
+      .def("count_within", [](const std::shared_ptr<KdTree>& tree, Reals queries, Reals radii,
                               const Workers& workers) {
         return to_numpy(run(workers, [&](const Execution& execution) {
           return held(tree).count_within(view(queries), view(radii), execution);

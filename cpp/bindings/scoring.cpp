@@ -6,7 +6,6 @@ namespace causent::bindings {
 namespace {
 
 using namespace detail;
-using Self = Held<Scorer>;
 using Lags = std::vector<std::uint32_t>;
 using Columns = std::vector<std::vector<std::shared_ptr<Source>>>;
 
@@ -22,7 +21,7 @@ std::shared_ptr<Scorer> scorer_of(Held<Responses> responses, const Pairs& partne
   return std::make_shared<Scorer>(responses, terms, allowance, least);
 }
 
-py::tuple score(Self self, const Pairs& terms, const std::vector<double>& weights,
+py::tuple score(Held<Scorer> self, const Pairs& terms, const std::vector<double>& weights,
                 double state_width) {
   const Fit& fit = held(self).fit;
   require(!weights.empty() && !terms.empty() && terms.size() % weights.size() == 0,
@@ -35,7 +34,7 @@ py::tuple score(Self self, const Pairs& terms, const std::vector<double>& weight
   return py::make_tuple(found.log_p, found.covered, found.best, window);
 }
 
-auto best_product(Self self, const Pairs& pairs, const std::vector<double>& weights,
+auto best_product(Held<Scorer> self, const Pairs& pairs, const std::vector<double>& weights,
                   std::size_t given, bool many) {
   const Terms terms = terms_of(pairs, held(self).fit.rows.length, true);
   require(weights.size() == terms.size(), "expected a weight for each term");
@@ -58,7 +57,7 @@ std::shared_ptr<Pool> pool_of(const Columns& sources) {
 
 /// Returns a table for each of the pool's sources and lags.
 template <class T>
-Table<const T> by_lag(Self self, Held<Pool> pool, const Lags& lags, const Dense<T>& array) {
+Table<const T> by_lag(Held<Scorer> self, Held<Pool> pool, const Lags& lags, const Dense<T>& array) {
   of_length(held(pool).sources[0][0]->values, held(self).fit.rows.length);
   const Table<const T> all = table(array);
   require(!lags.empty() && all.rows == pool->sources.size() && all.cols == lags.size(),
@@ -68,7 +67,7 @@ Table<const T> by_lag(Self self, Held<Pool> pool, const Lags& lags, const Dense<
 
 /// Returns look(survey), run without the GIL.
 template <class Look>
-auto surveyed(Self self, Held<Pool> pool, const Lags& lags, Numbers weights,
+auto surveyed(Held<Scorer> self, Held<Pool> pool, const Lags& lags, Numbers weights,
               const Dense<bool>& free, Look look) {
   const Survey survey{held(self),
                       held(pool),
@@ -78,14 +77,14 @@ auto surveyed(Self self, Held<Pool> pool, const Lags& lags, Numbers weights,
   return unlocked(work_of(self->fit) * pool->sources.size(), [&] { return look(survey); });
 }
 
-py::array screen(Self self, Held<Pool> pool, const Lags& lags, Numbers weights,
+py::array screen(Held<Scorer> self, Held<Pool> pool, const Lags& lags, Numbers weights,
                  const Dense<bool>& free, double level) {
   return to_numpy(surveyed(self, pool, lags, weights, free,
                            [&](const Survey& survey) { return survey.screen(level); }));
 }
 
-auto propose(Self self, Held<Pool> pool, const Lags& lags, Numbers weights, const Dense<bool>& free,
-             bool coarse, std::size_t count) {
+auto propose(Held<Scorer> self, Held<Pool> pool, const Lags& lags, Numbers weights,
+             const Dense<bool>& free, bool coarse, std::size_t count) {
   std::vector<std::tuple<double, std::size_t, std::size_t, std::size_t>> found;
   for (const Proposal& one : surveyed(self, pool, lags, weights, free, [&](const Survey& survey) {
          return survey.propose(coarse, count);
@@ -102,7 +101,8 @@ py::array quick(Held<Responses> self, const Pairs& pairs) {
       unlocked(50 * fit.rows.size() * terms.size(), [&] { return quick_scores(*self, terms); }));
 }
 
-py::array joint_scores(Self self, Held<Pool> pool, const Lags& lags, const Dense<bool>& free) {
+py::array joint_scores(Held<Scorer> self, Held<Pool> pool, const Lags& lags,
+                       const Dense<bool>& free) {
   const Table<const bool> flags = by_lag(self, pool, lags, free);
   return to_numpy(unlocked(50 * self->fit.rows.size() * free.size(), [&] {
     return pool->joint_scores(*self->responses, {lags.begin(), lags.end()}, flags);

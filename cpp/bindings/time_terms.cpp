@@ -5,13 +5,12 @@ namespace causent::bindings {
 namespace {
 
 using namespace detail;
-using Self = Held<Contest>;
 
 constexpr std::int64_t kLatest = INT64_MAX / 2;
 
 /// Returns call(contest), for about so much work on each row.
 template <class Call>
-auto judged(Self self, std::size_t rows, std::size_t work, Call call) {
+auto judged(Held<Contest> self, std::size_t rows, std::size_t work, Call call) {
   of_length(held(self).values(), rows);
   return unlocked(work * rows, [&] { return call(*self); });
 }
@@ -36,46 +35,46 @@ std::shared_ptr<Contest> contest_of(Held<Lagged> noise, Held<Lagged> richer, con
   });
 }
 
-bool offer(Self self, const Series& fit, double numbers, double naming) {
+bool offer(Held<Contest> self, const Series& fit, double numbers, double naming) {
   return judged(self, fit.size(), 50,
                 [&](Contest& contest) { return contest.offer({fit, numbers, naming}); });
 }
 
-py::list trends(Self self, Held<Trends> all) {
+py::list trends(Held<Contest> self, Held<Trends> all) {
   return shared(
       judged(self, held(all).rows(), 500, [&](Contest& contest) { return all->offer(contest); }));
 }
 
-py::list harmonics_of(Self self, Held<Ticks> ticks, double frequency) {
+py::list harmonics_of(Held<Contest> self, Held<Ticks> ticks, double frequency) {
   return shared(judged(self, dense_ticks(ticks).rows(), 500, [&](Contest& contest) {
     return offer_harmonics(contest, *ticks, checked(frequency, *ticks));
   }));
 }
 
-double tuned(Self self, Held<Ticks> ticks, double frequency) {
+double tuned(Held<Contest> self, Held<Ticks> ticks, double frequency) {
   return judged(self, dense_ticks(ticks).rows(), 100, [&](Contest& contest) {
     return with_its_harmonics(contest.values(), *ticks, checked(frequency, *ticks));
   });
 }
 
-std::size_t profiles(Self self, Held<Ticks> ticks, double frequency) {
+std::size_t profiles(Held<Contest> self, Held<Ticks> ticks, double frequency) {
   return judged(self, dense_ticks(ticks).rows(), 500, [&](Contest& contest) {
     return offer_profiles(contest, *ticks, checked(frequency, *ticks));
   });
 }
 
-std::vector<std::int64_t> steps(Self self, const Times& times) {
+std::vector<std::int64_t> steps(Held<Contest> self, const Times& times) {
   return judged(self, times.size(), 1000,
                 [&](Contest& contest) { return offer_steps(contest, times); });
 }
 
-py::array windows(Self self, Held<Ticks> ticks) {
+py::array windows(Held<Contest> self, Held<Ticks> ticks) {
   const Sheet all = judged(self, held(ticks).rows(), 20,
                            [&](Contest& contest) { return rhythm_windows(contest, *ticks); });
   return to_numpy<float>(all, all.empty() ? 0 : all[0].size());
 }
 
-py::list rhythms(Self self, Held<Ticks> ticks,
+py::list rhythms(Held<Contest> self, Held<Ticks> ticks,
                  const std::vector<std::pair<double, double>>& peaks) {
   std::vector<Peak> lines;
   for (const auto& [place, height] : peaks) {
@@ -87,7 +86,7 @@ py::list rhythms(Self self, Held<Ticks> ticks,
                        [&](Contest& contest) { return offer_rhythms(contest, *ticks, lines); }));
 }
 
-std::size_t pulse(Self self, Held<Ticks> ticks) {
+std::size_t pulse(Held<Contest> self, Held<Ticks> ticks) {
   return judged(self, held(ticks).rows(), 10,
                 [&](Contest& contest) { return pulse_period(contest.described.whitened, *ticks); });
 }
@@ -120,13 +119,15 @@ void bind_time_terms(py::module_& module) {
   }));
   py::classh<Contest>(module, "Contest", py::is_final())
       .def(py::init(&contest_of))
-      .def_property_readonly("values", [](Self self) { return shared(held(self).values()); })
-      .def_property_readonly("whitened",
-                             [](Self self) { return shared(held(self).described.whitened); })
-      .def_property_readonly("length", [](Self self) { return held(self).described.length(); })
-      .def_property_readonly("fit", [](Self self) { return held(self).leader.fit; })
-      .def_property_readonly("naming", [](Self self) { return held(self).leader.naming; })
-      .def_property_readonly("saving", [](Self self) { return held(self).saving; })
+      .def_property_readonly("values",
+                             [](Held<Contest> self) { return shared(held(self).values()); })
+      .def_property_readonly(
+          "whitened", [](Held<Contest> self) { return shared(held(self).described.whitened); })
+      .def_property_readonly("length",
+                             [](Held<Contest> self) { return held(self).described.length(); })
+      .def_property_readonly("fit", [](Held<Contest> self) { return held(self).leader.fit; })
+      .def_property_readonly("naming", [](Held<Contest> self) { return held(self).leader.naming; })
+      .def_property_readonly("saving", [](Held<Contest> self) { return held(self).saving; })
       .def("offer", offer)
       .def("offer_trends", trends)
       .def("offer_harmonics", harmonics_of)

@@ -42,7 +42,7 @@ class Found(NamedTuple):
 
 
 Lagged = Mapping[int, Found]  # by the places of the targets
-_ROWS_A_THREAD = 700, 10_000  # for the curved test; and for the linear one, or time terms
+_ROWS_A_THREAD = 700, 10_000  # for the curved test, and for the linear one
 _DERIVED = "encoded", "recording", "factors", "_prior"
 
 
@@ -124,7 +124,6 @@ class Job:
         """Make what all targets share, so that no two threads make it side by side."""
         if not (series := [self.recording[column] for column in self.variables]):
             return
-        threads = min(threads, 1 + self.timeline.given // _ROWS_A_THREAD[True])
         spread(
             lambda one, _: one.native(self.linear), series, len(series), threads, lambda *_: None
         )
