@@ -29,7 +29,8 @@ if(CAUSENT_PYTHON)
   file(GLOB_RECURSE causent_model CONFIGURE_DEPENDS cpp/src/model/*.cpp)
   file(GLOB causent_bindings CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${causent_bindings} ${causent_model})
-  # Most of a binding's compile time is pybind11's own, so they are one unit.
+  # Most of each file's compile time goes to templates that all of them share.
+  set_source_files_properties(${causent_model} PROPERTIES UNITY_GROUP model)
   set_source_files_properties(${causent_bindings} PROPERTIES UNITY_GROUP bindings)
   set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_link_libraries(_core PRIVATE causent)

@@ -88,10 +88,10 @@ class Given {
   Columns axes_;
 };
 
-/// That of some columns given others; and the axes of what those leave, whose squares are the rows'
-/// parts in it.
-struct Entropy {
-  Entropy(const Columns& columns, Columns given) {
+/// The entropy of some columns given others; and the axes of what those leave, whose squares are
+/// the rows' parts in it.
+struct Normal {
+  Normal(const Columns& columns, Columns given) {
     for (Column& column : given) extend(axes, std::move(column), kNull);
     const std::size_t first = axes.size();
     // A direction with no variance adds a constant, which cancels in a difference.
@@ -124,7 +124,7 @@ class Condensed {
   }
 
   /// Returns the same on all rows.
-  Entropy expanded(Entropy entropy) const {
+  Normal expanded(Normal entropy) const {
     for (Column& axis : entropy.axes) {
       Column whole = axes_[0];
       update(whole, [slope = axis[0] / scale_](double q) { return slope * q; });
@@ -158,7 +158,7 @@ std::vector<std::size_t> ranked(const std::vector<Columns>& sources, const Colum
       Columns more = sources[place], rest = target;
       for (Column& column : more) take_out(axes, column);
       for (Column& column : rest) take_out(axes, column);
-      nats.push_back(Entropy(rest, std::move(more)).nats);
+      nats.push_back(Normal(rest, std::move(more)).nats);
     }
     const auto best = left.begin() + (std::min_element(nats.begin(), nats.end()) - nats.begin());
     for (const Column& column : sources[order.emplace_back(*best)]) extend(axes, column, kNull);
@@ -170,7 +170,7 @@ std::vector<std::size_t> ranked(const std::vector<Columns>& sources, const Colum
 }  // namespace
 
 std::vector<double> gaussian_entropy(View<double> x, View<double> z) {
-  const Entropy entropy(Given(z, x.rows()).left(x), {});
+  const Normal entropy(Given(z, x.rows()).left(x), {});
   std::vector<double> local(x.rows());
   entropy.add_to(local.data(), local.size(), 1);
   return local;
@@ -192,12 +192,12 @@ Informations gaussian_informations(View<double> xs, const std::vector<std::size_
   }
   const Columns target = slice(few.columns, xs.cols());
   Informations found{{}, ranked(sources, target)};
-  const Entropy least(target, slice(few.columns, 0, first)), after = few.expanded(least);
+  const Normal least(target, slice(few.columns, 0, first)), after = few.expanded(least);
   for (std::size_t place = 0; place < sources.size(); ++place) {
     std::vector<std::size_t> others(sources.size());
     std::iota(others.begin(), others.end(), 0);
     others.erase(others.begin() + place);
-    const Entropy before(target, chosen(sources, others));
+    const Normal before(target, chosen(sources, others));
     double* const local = found.local.emplace_back(level(rows, 0)).room();
     if (before.nats == least.nats) continue;
     few.expanded(before).add_to(local, rows, 1);
@@ -211,13 +211,13 @@ std::vector<double> gaussian_information_batch(View<double> xs, std::size_t widt
   require(width > 0 && xs.cols() % width == 0, "the sources' columns are no multiple of the width");
   const Given given(z, y.rows());
   const Columns target = given.left(y);
-  const double before = Entropy(target, {}).nats;
+  const double before = Normal(target, {}).nats;
   std::vector<double> values(xs.cols() / width);
   parallel_for(values.size(), 1 + kPiece / y.rows(), execution,
                [&](std::size_t begin, std::size_t end, const Execution&) {
                  for (std::size_t i = begin; i < end; ++i)
                    values[i] =
-                       before - Entropy(target, given.left(xs.columns(i * width, width))).nats;
+                       before - Normal(target, given.left(xs.columns(i * width, width))).nats;
                });
   return values;
 }

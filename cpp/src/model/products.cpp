@@ -11,9 +11,9 @@ constexpr double kRidge = 1e-3;
 struct Sums {
   Sums(const std::vector<Factor>& factors, const Series& response)
       : of_pairs(factors.size(), factors.size()), energies(factors.size(), kRidge) {
-    constexpr std::size_t kChunk = 1024;  // rows
-    for (std::size_t first = 0; first < response.size(); first += kChunk) {
-      const Series part = response.part(first, std::min(kChunk, response.size() - first));
+    constexpr std::size_t kRows = 1024;  // at a time
+    for (std::size_t first = 0; first < response.size(); first += kRows) {
+      const Series part = response.part(first, std::min(kRows, response.size() - first));
       Sheet plain, weighted;
       for (std::size_t i = 0; i < factors.size(); ++i) {
         plain.push_back(factors[i].shape.part(first, part.size()));

@@ -85,12 +85,12 @@ class Spares {
   std::size_t bytes_ = 0;
 };
 
-thread_local Spares spares;
+thread_local Spares given_up;
 
 struct Loan {
-  explicit Loan(std::size_t least) : size(least), room(spares.take(size)) {}
+  explicit Loan(std::size_t least) : size(least), room(given_up.take(size)) {}
   Loan(const Loan&) = delete;
-  ~Loan() { spares.give(size, std::move(room)); }
+  ~Loan() { given_up.give(size, std::move(room)); }
 
   Size size;
   Room room;
