@@ -38,7 +38,8 @@ py::array left(Held<Projection> self, Numbers series) {
   return result;
 }
 
-py::array less(Held<Projection> self, const Sheet& table) {
+/// The same for series of about unit variance, which stay in single precision.
+py::array left_in_single(Held<Projection> self, const Sheet& table) {
   of_length(table, held(self).rows());
   const std::size_t work = 2 * (self->size() + 4) * table.size() * self->rows();
   return to_numpy<float>(unlocked(work, [&] { return self->left(table, kDouble); }), self->rows());
@@ -64,7 +65,7 @@ void bind_projection(py::module_& module) {
              return other;
            })
       .def("left", left)
-      .def("less", less)
+      .def("left_in_single", left_in_single)
       .def("fitted",
            [](Self self, const Series& values) {
              return held(self).fitted(of_length(values, held(self).rows()));

@@ -45,9 +45,10 @@ py::list trends(Held<Contest> self, Held<Trends> all) {
       judged(self, held(all).rows(), 500, [&](Contest& contest) { return all->offer(contest); }));
 }
 
-py::list harmonics_of(Held<Contest> self, Held<Ticks> ticks, double frequency) {
+template <auto kOffer>
+py::list waves(Held<Contest> self, Held<Ticks> ticks, double frequency) {
   return shared(judged(self, dense_ticks(ticks).rows(), 500, [&](Contest& contest) {
-    return offer_harmonics(contest, *ticks, checked(frequency, *ticks));
+    return kOffer(contest, *ticks, checked(frequency, *ticks));
   }));
 }
 
@@ -130,7 +131,8 @@ void bind_time_terms(py::module_& module) {
       .def_property_readonly("saving", [](Held<Contest> self) { return held(self).saving; })
       .def("offer", offer)
       .def("offer_trends", trends)
-      .def("offer_harmonics", harmonics_of)
+      .def("offer_harmonics", waves<offer_harmonics>)
+      .def("offer_growing", waves<offer_growing>)
       .def("offer_profiles", profiles)
       .def("offer_steps", steps)
       .def("offer_rhythms", rhythms)

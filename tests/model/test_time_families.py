@@ -112,6 +112,22 @@ def test_a_line_is_found_to_a_hundredth_of_a_cycle(cycles, padding):
     assert 0.75 * 300 < height < 1.1 * 300
 
 
+@pytest.mark.parametrize("rows", [225, 360, 365])
+def test_the_quickest_line_is_found_at_any_length(rows):
+    ((line, _),) = strongest_lines(np.cos(np.pi * np.arange(rows), dtype="f4")[None], 2)
+    assert line == pytest.approx(0.5, abs=0.05 / rows)
+
+
+def test_a_line_moves_to_its_harmonics_only_where_they_tell_more_than_chance():
+    ticks, noises = _core.Ticks(TIME), np.random.default_rng(0).normal(size=(20, 600))
+    peaks = 16 * np.exp(12 * np.cos(2 * np.pi * TIME / 187.3) - 12)
+    assert 1 / contest_of(peaks + noises[0]).with_its_harmonics(ticks, 1 / 195) == pytest.approx(
+        187.3, abs=0.3
+    )
+    found = [contest_of(np.cos(TIME) + e).with_its_harmonics(ticks, 0.5 / np.pi) for e in noises]
+    assert found.count(0.5 / np.pi) >= 18
+
+
 @pytest.mark.parametrize(("period", "height"), [(41, 3), (337, 6)])
 def test_a_pulse_on_a_schedule_is_put_down_to_time(period, height):
     """The first has lines, but mostly at high harmonics. The second has none."""

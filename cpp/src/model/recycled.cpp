@@ -70,7 +70,11 @@ class Spares {
   void give(Size size, Room room) {
     std::vector<Room>& some = rooms_[size.kind];
     if ((some.size() + 1) * size.bytes > kMostBytes) return;
-    some.push_back(std::move(room));
+    try {
+      some.push_back(std::move(room));
+    } catch (const std::bad_alloc&) {  // a destructor calls this
+      return;
+    }
     if ((bytes_ += size.bytes) <= 2 * kMostBytes) return;
     for (std::vector<Room>& others : rooms_) {
       if (&others != &some) others.clear();

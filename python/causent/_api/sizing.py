@@ -40,7 +40,7 @@ class Sizer(NamedTuple):
     nats: float
 
     def at(self, rows: Array, condensed: bool = False) -> Sizer:
-        """Return the same on some of the rows. For `condensed`, see `Fit`."""
+        """Return the same on some of the rows. For `condensed`, see `Aim`."""
         estimates = self.estimates and self.estimates.at(rows)
         return self._replace(model=self.model.at(rows, condensed), estimates=estimates)
 

@@ -94,7 +94,9 @@ class Timeline:
 
     @cached_property
     def _every(self) -> Array:
-        return np.arange(self.length)
+        rows = np.arange(self.length)
+        rows.flags.writeable = False
+        return rows
 
     def numbers(self, rows: Array) -> Array:
         """Return the input's numbers for some recorded rows."""

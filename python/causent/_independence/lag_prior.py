@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from .._model.curves import unit_rows
 from .._model.series import Series
 from .._model.tuning import CLIP, LAG_DECAY, MARGIN, PLAIN_LINKS, SHORT_LAG, UNFORESEEN
-from .._support.arrays import Array, unit_rows
+from .._support.arrays import Array
 from .._support.memory import require_memory
 from .base import Pool, Variables
 

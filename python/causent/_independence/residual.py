@@ -56,7 +56,7 @@ class ResidualTest(Test):
         self._condensed, self._apart = False, functools.cache(Series.apart_from)
 
     def at(self, rows: Array, condensed: bool) -> Self:
-        """Return the same test on some of its rows. For `condensed`, see `Fit`."""
+        """Return the same test on some of its rows. For `condensed`, see `Aim`."""
         other = copy.copy(self)
         other._rows, other._fits, other._condensed = rows, {}, condensed
         return other

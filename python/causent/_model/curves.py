@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .._support.arrays import Array, unit_rows
+from .._support.arrays import Array
 from .scale import shares
-from .tuning import CLIP
+from .tuning import CLIP, ROUNDING
 
 
 def flags_of(codes: Array, count: int) -> Array:
@@ -21,3 +21,11 @@ def curves_and_shapes(values: Array, count: int) -> tuple[Array, Array]:
     sine = 2 * cosine * np.sqrt(1 - cosine * cosine)
     shapes = np.array([values.clip(-CLIP, CLIP), waves[2], sine])
     return unit_rows(curves[:count]), unit_rows(shapes)
+
+
+def unit_rows(table: Array) -> Array:
+    """Z-score each row in place, and return that in single precision. A constant becomes 0."""
+    table -= table.mean(axis=1, keepdims=True)
+    deviations = np.sqrt(np.vecdot(table, table) / table.shape[1])
+    table /= np.where(deviations > ROUNDING, deviations, np.inf)[:, None]
+    return table.astype(np.float32, copy=False)

@@ -8,8 +8,9 @@ import numpy as np
 
 from .._data.columns import Column
 from .._data.embedding import LaggedColumn
-from .._support.arrays import Array, at, unit_rows
+from .._support.arrays import Array, at
 from .._support.memory import require_memory
+from .curves import unit_rows
 from .fit import Fit
 from .projection import beside
 from .recording import Recording
@@ -41,7 +42,7 @@ def find_factors(recording: Recording, columns: Sequence[Column], lags: int) -> 
     for row, one in zip(levels, series, strict=True):
         row[lags:] = one.anomaly
     projection = beside(length, [row[i : i + length] for i in range(lags) for row in levels])
-    table = unit_rows(projection.less(own))
+    table = unit_rows(projection.left_in_single(own))
     table.clip(-CLIP, CLIP, out=table)
     energies, axes = np.linalg.eigh((table @ table.T).astype(float) / length)
     edge, found = (1 + (math.sqrt(count) + math.sqrt(2 * MARGIN)) / math.sqrt(length)) ** 2, []

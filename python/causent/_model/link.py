@@ -84,9 +84,10 @@ class LinkFit:
 
     def slope(self, x: Array, y: Array) -> Measured | None:
         """Return the slope of y on x beside the conditions, unless those leave nothing of x."""
-        found = measured_slope(x, y, self.projection, self._of_halves(), self.units.firsts)
+        found = measured_slope(x, y, self.projection, self._of_halves, self.units.firsts)
         return found and Measured(self.units.names, *found)
 
+    @cached_property
     def _of_halves(self) -> Projection | None:
         """Levels of trials bias a slope, and those of half trials twice as much.
 

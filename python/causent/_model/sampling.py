@@ -9,7 +9,6 @@ from .._data.timeline import Timeline
 from .._support.arrays import Array, scattered
 from .._support.memory import require_memory
 from .trial_levels import most_beside_levels
-from .tuning import ROWS_A_COLUMN
 
 
 class Sampling:
@@ -25,8 +24,9 @@ class Sampling:
     def past(self, most: int, held: bool = False) -> Lagged:
         """Return the own lags of any series that has these rows, up to as many as they afford."""
         if (most, held) not in self._pasts:
-            size = min(most, len(self.rows) // ROWS_A_COLUMN) + 1
-            require_memory("a series' own lags and their rows", size, len(self.rows), itemsize=4)
+            require_memory(
+                "a series' own lags and their rows", most + 1, len(self.rows), itemsize=4
+            )
             self._pasts[most, held] = Lagged(self.present, self.timeline.trial, most, held)
         return self._pasts[most, held]
 

@@ -29,11 +29,18 @@ def of_seasons(contest: Contest, ticks: Ticks) -> Iterator[Family]:
     if not bends or abs(plain - white) > 0.5 / span:
         lines.append((table[1], white))
     for series, line in lines:
-        frequency = contest.with_its_harmonics(ticks, _core.sharpened(series, line))
+        peak = _core.sharpened(series, line)
+        frequency = contest.with_its_harmonics(ticks, peak)
         if waves := contest.offer_harmonics(ticks, frequency):
-            yield Family(f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows", waves, True)
+            yield Family(_about(frequency), waves, True)
+        if waves := contest.offer_growing(ticks, peak):
+            yield Family(_about(peak), waves, True)
         if period := contest.offer_profiles(ticks, frequency):
             yield Family(f"cycle of {period} rows", [Levels(ticks.times % period)], True)
+
+
+def _about(frequency: float) -> str:
+    return f"cycle of about {float(f'{1 / frequency:.2g}'):g} rows"
 
 
 def of_pulses(contest: Contest, ticks: Ticks) -> Iterator[Family]:
@@ -64,6 +71,6 @@ def strongest_lines(table: Array, cycles: int, padding: int = 1) -> list[tuple[f
     The table is by time, in single precision. A line with fewer `cycles` is a trend.
     """
     width = table.shape[1]
-    size = scipy.fft.next_fast_len(padding * width, real=True)
+    size = 2 * scipy.fft.next_fast_len((padding * width + 1) // 2, real=True)
     spectra: Array = scipy.fft.rfft(table, size).view(np.float32)
     return _core.peaks(spectra, max(cycles * size // width, 1), size, padding > 1)

@@ -10,8 +10,6 @@ from .. import _core
 Array = NDArray[Any]
 Sheet = Array | list[Array]  # a series in each row
 
-_ROUNDING = 1e-9  # of a unit deviation
-
 
 def unit(table: Array) -> Array:
     """Z-score each column, passing over NaN."""
@@ -33,11 +31,3 @@ def at(table: Array, rows: Array, lag: int) -> Array:
     if last - first == len(rows) - 1 and first >= 0:
         return table[..., first : last + 1]
     return np.asarray(table.take(rows - lag, axis=-1, mode="clip"))
-
-
-def unit_rows(table: Array) -> Array:
-    """Z-score each row in place, and return that in single precision. A constant becomes 0."""
-    table -= table.mean(axis=1, keepdims=True)
-    deviations = np.sqrt(np.vecdot(table, table) / table.shape[1])
-    table /= np.where(deviations > _ROUNDING, deviations, np.inf)[:, None]
-    return table.astype(np.float32, copy=False)

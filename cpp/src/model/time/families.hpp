@@ -32,8 +32,11 @@ class Trends {
 /// cycles the others pull its own peak aside, and each of them multiplies that error.
 double with_its_harmonics(const Series& values, const Ticks& ticks, double frequency);
 
-/// A line's first harmonics, with a fixed amplitude and with one that grows.
+/// A line's first harmonics.
 Sheet offer_harmonics(Contest& contest, const Ticks& ticks, double frequency);
+
+/// The same with amplitudes that grow or fade.
+Sheet offer_growing(Contest& contest, const Ticks& ticks, double frequency);
 
 /// A level for each phase of a whole period that has this line. Returns the period, or 0.
 std::size_t offer_profiles(Contest& contest, const Ticks& ticks, double frequency);

@@ -10,8 +10,9 @@ struct Peak {
   double place, height;
 };
 
-/// `spectrum` has real and imaginary parts in turn. A parabola fits a peak only with two points a
-/// cycle, so unless the series was `padded` for that, the points halfway between are worked out.
+/// `spectrum` is that of an even number of times, with real and imaginary parts in turn. A parabola
+/// fits a peak only with two points a cycle, so unless the series was `padded` for that, the points
+/// halfway between are worked out.
 Peak peak_of(const Series& spectrum, std::size_t first, bool padded);
 
 /// Returns a frequency near a peak of a series' periodogram, moved to its top by Newton's step.

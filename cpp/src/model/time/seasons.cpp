@@ -49,7 +49,7 @@ bool offer_profile(Contest& contest, const Ticks& ticks, const Series& means, st
   const std::size_t period = means.size(), most = 9 * tuning.most_harmonics;
   std::set<std::size_t> counts;
   for (const std::size_t count : {line, 3 * line, 9 * line}) {
-    if (std::min(count, most) < period / 2) counts.insert(std::min(count, most));
+    if (line <= most && std::min(count, most) < period / 2) counts.insert(std::min(count, most));
   }
   bool leads = false;
   const auto offer = [&](const Series& profile, std::size_t numbers) {
@@ -75,6 +75,17 @@ Sheet harmonics_at(const Ticks& ticks, double frequency, std::size_t count) {
   return harmonics(first, count);
 }
 
+/// Offers the first `least` of some waves, twice as many, and so on. Returns how many then lead.
+/// A harmonic has `width` of them, and needs the frequency as many times finer as its number.
+std::size_t offer_waves(Contest& contest, const Ticks& ticks, const Sheet& waves, std::size_t width,
+                        std::size_t least) {
+  std::vector<std::size_t> counts;
+  for (; least < waves.size(); least *= 2) counts.push_back(least);
+  counts.push_back(waves.size());
+  const auto naming = [&](std::size_t count) { return std::log(ticks.span * (count / width)); };
+  return contest.offer(NestedFits(waves), counts, naming);
+}
+
 /// Returns the most harmonics that a line may have.
 std::size_t room_for_harmonics(const Ticks& ticks, double frequency) {
   const double affordable = ticks.rows() / 2.0 / tuning.rows_a_column;
@@ -86,6 +97,7 @@ std::size_t room_for_harmonics(const Ticks& ticks, double frequency) {
 double with_its_harmonics(const Series& values, const Ticks& ticks, double frequency) {
   const std::size_t count = std::min(room_for_harmonics(ticks, frequency), tuning.most_harmonics);
   constexpr double kStrong = 0.05, kLongest = 0.1;  // of the variance; and of a cycle, in one step
+  constexpr double kSettled = 0.1;                  // nats; the first step must also beat chance
   constexpr int kSteps = 5;
   const Grid own = products({values}, harmonics_at(ticks, frequency, 1), kSingle);
   if (2 * (squared(own[0][0]) + squared(own[0][1])) < kStrong * energy(values) * ticks.rows())
@@ -102,37 +114,36 @@ double with_its_harmonics(const Series& values, const Ticks& ticks, double frequ
     update(change, product, ticks.growth);
     update(change, minus, fits.of(change, {waves.size()})[0]);
     const double size = energy(change), angle = sum(product, change, values) / (size + 1e-300);
+    const double noise = mean_square(map(minus, values, fits.of(values, {waves.size()})[0]));
+    const double nats = squared(angle) * size / (noise + tuning.predicted) / 2;
+    if (!(nats > (step == 0 ? tuning.margin : kSettled))) break;
     frequency += within(angle / kTurn / ticks.deviation, kLongest / ticks.span);
-    if (!(squared(angle) * size > tuning.predicted * energy(values))) break;
   }
   return frequency;
 }
 
 Sheet offer_harmonics(Contest& contest, const Ticks& ticks, double frequency) {
   const std::size_t room = room_for_harmonics(ticks, frequency);
-  const std::size_t most = std::min(room, tuning.most_harmonics);
-  Sheet plain = harmonics_at(ticks, frequency, most), grown, terms;
-  for (std::size_t i = 0; i < std::min(most, (tuning.most_harmonics + 1) / 2); ++i) {
-    append(grown, slice(plain, 2 * i, 2 * i + 2));
-    append(grown, all_products(slice(plain, 2 * i, 2 * i + 2), {ticks.growth}));
-  }
-  // A harmonic has `width` series, and needs the frequency as many times finer as its number.
-  // Returns whether the whole basis leads.
-  const auto offer = [&](const Sheet& basis, std::size_t width, std::size_t least) {
-    std::vector<std::size_t> counts;
-    for (; least < basis.size(); least *= 2) counts.push_back(least);
-    counts.push_back(basis.size());
-    const auto naming = [&](std::size_t count) { return std::log(ticks.span * (count / width)); };
-    const std::size_t count = contest.offer(NestedFits(basis), counts, naming);
-    if (count) terms = slice(basis, 0, 2 * count);
-    return count == basis.size();
-  };
+  Sheet waves = harmonics_at(ticks, frequency, std::min(room, tuning.most_harmonics)), terms;
   // A narrow peak has more harmonics, so they double for as long as that pays.
-  for (std::size_t least = 2; offer(plain, 2, least) && plain.size() < 2 * room;
-       least = plain.size())
-    terms = plain = harmonics_at(ticks, frequency, std::min(plain.size(), room));
-  offer(grown, 4, 4);
-  return terms;
+  for (std::size_t least = 2;; least = waves.size()) {
+    const std::size_t count = offer_waves(contest, ticks, waves, 2, least);
+    if (count == 0) return terms;
+    if (count < waves.size() || count == 2 * room) return slice(waves, 0, 2 * count);
+    terms = waves = harmonics_at(ticks, frequency, std::min(count, room));
+  }
+}
+
+Sheet offer_growing(Contest& contest, const Ticks& ticks, double frequency) {
+  const std::size_t most = (tuning.most_harmonics + 1) / 2;
+  const Sheet plain =
+      harmonics_at(ticks, frequency, std::min(room_for_harmonics(ticks, frequency), most));
+  Sheet waves;
+  for (std::size_t i = 0; i < plain.size(); i += 2) {
+    append(waves, slice(plain, i, i + 2));
+    append(waves, all_products(slice(plain, i, i + 2), {ticks.growth}));
+  }
+  return slice(waves, 0, 2 * offer_waves(contest, ticks, waves, 4, 4));
 }
 
 std::size_t offer_profiles(Contest& contest, const Ticks& ticks, double frequency) {

@@ -25,7 +25,8 @@ Segments::Segments(Series values, Times times, std::size_t least, std::size_t mo
     const Times sorted(rows());
     fill(sorted.room(), rows(), [&](std::size_t row) { return times_[row]; }, order_.data());
     times_ = sorted;
-    values = map([&](std::size_t row) { return values[row]; }, Shared<std::uint32_t>(order_.data(), rows()));
+    values = map([&](std::size_t row) { return values[row]; },
+                 Shared<std::uint32_t>(order_.data(), rows()));
   }
   double all = sums_.room()[0] = cuttable_.room()[0] = 0;
   for (std::size_t i = 0; i < rows(); ++i) sums_.room()[i + 1] = all += values[i];

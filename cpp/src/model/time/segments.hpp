@@ -34,7 +34,7 @@ class Segments {
   Cut scanned(std::int64_t first, std::int64_t end, std::int64_t from, std::int64_t to) const;
   void keep_strongest(std::size_t count);
 
-  Times times_;  ///< in order
+  Times times_;                       ///< in order
   std::vector<std::uint32_t> order_;  ///< of the rows; none, if they are in order
   Shared<double> sums_;               ///< running, from 0
   Series cuttable_;                   ///< 1 or 0
