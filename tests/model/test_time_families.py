@@ -128,6 +128,14 @@ def test_a_line_moves_to_its_harmonics_only_where_they_tell_more_than_chance():
     assert found.count(0.5 / np.pi) >= 18
 
 
+def test_two_seasons_are_not_taken_for_one_long_period():
+    time = np.arange(5000)
+    for noise in lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=(8, 5000))):
+        values = standard(np.sin(0.9 * time) + np.sin(0.26 * time) + noise / 2)
+        terms = find_time_terms(values, unbroken(5000), np.empty((0, 5000)))
+        assert terms.projection(time).rank < 20
+
+
 @pytest.mark.parametrize(("period", "height"), [(41, 3), (337, 6)])
 def test_a_pulse_on_a_schedule_is_put_down_to_time(period, height):
     """The first has lines, but mostly at high harmonics. The second has none."""

@@ -10,6 +10,12 @@ constexpr std::int64_t kNear = 16;  // whole periods that are tried, to each sid
 constexpr double kChance = 100;     // periods that have a line among their high harmonics by chance
 constexpr double kMostWaves = 32;   // harmonics, however narrow a peak is
 
+/// Returns about the squares that a wave explains of a series.
+double explained_by(const Sheet& wave, const Series& values, std::size_t rows) {
+  const Grid sums = products({values}, wave, kSingle);
+  return 2 * (squared(sums[0][0]) + squared(sums[0][1])) / rows;
+}
+
 /// Returns the shortest whole period that has a line, and the one that explains most.
 std::set<std::size_t> whole_periods(const Series& sums, double noise, const Ticks& ticks,
                                     double frequency) {
@@ -17,8 +23,9 @@ std::set<std::size_t> whole_periods(const Series& sums, double noise, const Tick
   const std::int64_t longest = ticks.rows() / tuning.rows_a_level;
   std::pair<double, std::size_t> best{-HUGE_VAL, 0};
   std::set<std::size_t> found;
-  const auto consider = [&](std::size_t period) {
-    best = std::max(best, {ticks.profile(sums, period).explained - 2 * period * noise, period});
+  const auto consider = [&](std::size_t period, double least) {
+    const double explained = ticks.profile(sums, period).explained;
+    if (explained >= least) best = std::max(best, {explained - 2 * period * noise, period});
   };
   const auto keep = [&] {
     if (found.empty() && best.second) found.insert(best.second);
@@ -29,15 +36,17 @@ std::set<std::size_t> whole_periods(const Series& sums, double noise, const Tick
         std::max({nearest - kNear, std::floor(harmonic / (frequency + slack)) + 1, 2.0});
     const double last =
         std::min({nearest + kNear, std::ceil(harmonic / (frequency - slack)) - 1, double(longest)});
-    for (double period = first; period <= last; ++period) consider(period);
+    for (double period = first; period <= last; ++period) consider(period, 0);
     keep();
   }
-  // A pulse has all harmonics alike, so its strongest line may be any of them.
+  // A pulse has all harmonics alike, so its strongest line may be any of them. Some long period
+  // holds any two lines, so it must explain more than two such would.
+  const double least = 3 * explained_by(wave(frequency, ticks.span), sums, ticks.rows());
   const std::int64_t last = std::min<std::int64_t>(longest, std::sqrt(3 * kChance * ticks.span));
   for (std::int64_t period = 2; period <= last; ++period) {
     const double turns = period * frequency, off = turns - std::int64_t(turns + 0.5);
     if (turns <= most + 0.5 || !(std::abs(off) < slack * period)) continue;
-    consider(period);
+    consider(period, least);
     keep();
   }
   if (best.second) found.insert(best.second);
@@ -99,8 +108,8 @@ double with_its_harmonics(const Series& values, const Ticks& ticks, double frequ
   constexpr double kStrong = 0.05, kLongest = 0.1;  // of the variance; and of a cycle, in one step
   constexpr double kSettled = 0.1;                  // nats; the first step must also beat chance
   constexpr int kSteps = 5;
-  const Grid own = products({values}, harmonics_at(ticks, frequency, 1), kSingle);
-  if (2 * (squared(own[0][0]) + squared(own[0][1])) < kStrong * energy(values) * ticks.rows())
+  if (explained_by(harmonics_at(ticks, frequency, 1), values, ticks.rows()) <
+      kStrong * energy(values))
     return frequency;
   for (int step = 0; step < kSteps; ++step) {
     const Sheet waves = harmonics_at(ticks, frequency, count);
