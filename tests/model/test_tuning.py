@@ -84,11 +84,6 @@ def sine_and_noise(rng):
     return np.c_[np.sin(np.arange(400) / 5), np.sin(np.arange(400) / 5 - 1)], NONE, TWO
 
 
-def sharp_season(rng):
-    angles = 2 * np.pi * (np.arange(1000)[:, None] - [0, 1]) / 43.19
-    return ar(rng, 1000) + 20 * np.exp(8 * (np.cos(angles) - 1))
-
-
 def no_memory(rng):
     x = rng.normal(size=100)
     return np.c_[x, 0.22 * lag(x) + rng.normal(size=100)]
@@ -222,7 +217,7 @@ CASES = {
     "SMOOTH": (2, errors(harder.smooth_wanderers, 19, 7)),
     "SHARED_SHOCKS": (1, errors(harder.price_and_return, 30, 3)),
     "NOISE_ORDER": (0, rejections(awkward.oversampled, 10, 2)),
-    "MOST_HARMONICS": (1, errors(sharp_season, 8, 2)),
+    "MOST_HARMONICS": (1, errors(harder.three_short_summers, 8, 2)),
     "LEVEL_SCORE": (1e9, errors(harder.five_waves_of_a_survey, 6, 1)),
     "MOSTLY_TIME": (0, scores(linked(trend_and_curve), 2, 6)),
     "MOST_OWN_LAGS": (2, errors(linked(own_season_of_ten), 8, 2)),

@@ -28,7 +28,7 @@ SHARED_SHOCKS = 0.2  # a correlation of innovations at which a unit root begins 
 
 # Time terms
 NOISE_ORDER = 6  # enough for a trend and two rhythms, and too few to hold a season's profile
-MOST_HARMONICS = 8  # reaches the week from the line of the day
+MOST_HARMONICS = 8  # reaches the week from the day's line, and places a season of narrow peaks
 LEVEL_SCORE = 3  # the most that trials' levels must score: to miss them is the worse error
 MOSTLY_TIME = 0.1  # where a trend leaves less of the variance, the ranks would be only time
 
