@@ -89,7 +89,7 @@ py::list rhythms(Held<Contest> self, Held<Ticks> ticks,
 
 std::size_t pulse(Held<Contest> self, Held<Ticks> ticks) {
   return judged(self, held(ticks).rows(), 10,
-                [&](Contest& contest) { return pulse_period(contest.described.whitened, *ticks); });
+                [&](Contest& contest) { return pulse_period(contest.whitened, *ticks); });
 }
 
 auto peaks(const Sheet& spectra, std::size_t first, std::size_t size, bool padded) {
@@ -122,8 +122,8 @@ void bind_time_terms(py::module_& module) {
       .def(py::init(&contest_of))
       .def_property_readonly("values",
                              [](Held<Contest> self) { return shared(held(self).values()); })
-      .def_property_readonly(
-          "whitened", [](Held<Contest> self) { return shared(held(self).described.whitened); })
+      .def_property_readonly("whitened",
+                             [](Held<Contest> self) { return shared(held(self).whitened); })
       .def_property_readonly("length",
                              [](Held<Contest> self) { return held(self).described.length(); })
       .def_property_readonly("fit", [](Held<Contest> self) { return held(self).leader.fit; })

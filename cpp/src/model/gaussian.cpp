@@ -19,12 +19,6 @@ constexpr double kLogOfTwoPi = 1.8378770664093453;
 
 double mean_product(const Column& a, const Column& b) { return sum(product, a, b) / a.size(); }
 
-Column level(std::size_t rows, double value) {
-  const Column column(rows);
-  std::fill_n(column.room(), rows, value);
-  return column;
-}
-
 void add(Column& column, double slope, const Column& axis) {
   update(column, [=](double x, double q) { return x + slope * q; }, axis);
 }
@@ -71,7 +65,7 @@ class Given {
   Given(View<double> z, std::size_t rows) : rows_(rows) {
     require_rows(rows);
     require_same_rows(z, rows);
-    axes_.push_back(level(rows, 1));
+    axes_.push_back(constant<double>(rows, 1));
     for (Column& column : columns_of(z)) extend(axes_, std::move(column), kNull);
   }
 
@@ -117,7 +111,7 @@ class Condensed {
  public:
   explicit Condensed(Columns whole) : scale_(std::sqrt(whole.size())) {
     for (Column& column : whole) {
-      Column& own = columns.emplace_back(level(whole.size(), 0));
+      Column& own = columns.emplace_back(constant<double>(whole.size(), 0));
       extend(axes_, std::move(column), kTiny, own.room());
       update(own, [&](double x) { return x * scale_; });
     }
@@ -140,13 +134,6 @@ class Condensed {
   double scale_;
   Columns axes_;
 };
-
-/// Returns the columns of some of the sources.
-Columns chosen(const std::vector<Columns>& sources, const std::vector<std::size_t>& places) {
-  Columns all;
-  for (const std::size_t place : places) append(all, sources[place]);
-  return all;
-}
 
 std::vector<std::size_t> ranked(const std::vector<Columns>& sources, const Columns& target) {
   std::vector<std::size_t> left(sources.size()), order;
@@ -193,12 +180,12 @@ Informations gaussian_informations(View<double> xs, const std::vector<std::size_
   const Columns target = slice(few.columns, xs.cols());
   Informations found{{}, ranked(sources, target)};
   const Normal least(target, slice(few.columns, 0, first)), after = few.expanded(least);
-  for (std::size_t place = 0; place < sources.size(); ++place) {
-    std::vector<std::size_t> others(sources.size());
-    std::iota(others.begin(), others.end(), 0);
-    others.erase(others.begin() + place);
-    const Normal before(target, chosen(sources, others));
-    double* const local = found.local.emplace_back(level(rows, 0)).room();
+  std::size_t end = 0;
+  for (const std::size_t width : widths) {
+    Columns others = slice(few.columns, 0, end);
+    append(others, slice(few.columns, end += width, first));
+    const Normal before(target, std::move(others));
+    double* const local = found.local.emplace_back(constant<double>(rows, 0)).room();
     if (before.nats == least.nats) continue;
     few.expanded(before).add_to(local, rows, 1);
     after.add_to(local, rows, -1);

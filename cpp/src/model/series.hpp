@@ -144,9 +144,10 @@ inline double variance(const Series& series) {
   return std::abs(mean_square(series) - squared(mean(series)));
 }
 
-inline Series constant(std::size_t size, double value) {
-  const Series out(size);
-  std::fill_n(out.room(), size, static_cast<float>(value));
+template <class T = float>
+Shared<T> constant(std::size_t size, double value) {
+  const Shared<T> out(size);
+  std::fill_n(out.room(), size, static_cast<T>(value));
   return out;
 }
 inline Series scaled(Series series, double factor) {

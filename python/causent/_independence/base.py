@@ -60,8 +60,7 @@ class Pool(Deriving):
 
     def flagged(self, flags: Array, lags: Sequence[int]) -> list[LaggedVariable]:
         """Return the variables that a table flags, the shortest lags first."""
-        places = flags.T.ravel().nonzero()[0].tolist()
-        return [self.sources[i % len(flags)].at(lags[i // len(flags)]) for i in places]
+        return [self.sources[i].at(lags[j]) for j, i in np.argwhere(flags.T).tolist()]
 
 
 class Evidence(NamedTuple):

@@ -4,9 +4,9 @@ import bisect
 import itertools
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from statistics import NormalDist
 
 import numpy as np
+import scipy
 
 from .. import _core
 from .._model.fit import Fit
@@ -71,7 +71,7 @@ class SearchScorer(Scorer):
             return (), ()
         require_memory("the candidates", len(fit.rows), totals[count], itemsize=4)
         scores = self._native.joint_scores(self._pool(pool), lags, free).T
-        least = self._allowance - NormalDist().inv_cdf(min(alpha / tests, 1) / 2)
+        least = self._allowance - scipy.special.ndtri(min(alpha / tests, 1) / 2)
         passing = tested.T & (scores > least)
         ranked = zip(scores[passing].tolist(), pool.flagged(passing.T, lags), strict=True)
         found = sorted(ranked, key=lambda one: one[0])

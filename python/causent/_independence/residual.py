@@ -65,9 +65,8 @@ class ResidualTest(Test):
         curved, straight = self._conditions(target, given, tested)
         if (fit := self._fitted(target, curved, straight)) is None:
             return TOO_FEW_ROWS
-        own = bool(tested) and {c for one in target for c in one.columns}.issuperset(
-            [column for one in tested for column in one.columns]
-        )
+        mine = {column for column, _ in columns_of(target)}
+        own = bool(tested) and all(column in mine for column, _ in columns_of(tested))
         return self._scorer(Conditions(fit, own, curved, self._apart), target, given)
 
     def _scorer(self, conditions: Conditions, target: Variables, given: Variables) -> Scorer:

@@ -60,12 +60,10 @@ def lags_of(lags: Any, rows: int) -> list[int]:
 
 def affordable(timeline: Timeline, lost: float) -> int:
     """Return the longest lag that costs no more than this share of the rows."""
-    rows = timeline.rows([1])
+    rows = timeline.listed(timeline.rows([1]))
     if not len(rows):
         return 1
     place = int(lost * (len(rows) - 1))
-    if len(timeline.starts) == 1:
-        return int(rows[place])
     return int(np.partition(rows - timeline.starts[timeline.trial[rows]], place)[place])
 
 

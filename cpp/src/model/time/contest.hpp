@@ -13,7 +13,7 @@ namespace causent::detail {
 class Contest {
  public:
   Contest(Description plain, std::shared_ptr<const Lagged> richer)
-      : described(std::move(plain)), richer_(std::move(richer)) {}
+      : described(std::move(plain)), whitened(described.whitened()), richer_(std::move(richer)) {}
 
   const Series& values() const { return described.values; }
 
@@ -33,6 +33,7 @@ class Contest {
   }
 
   const Description described;
+  const Series whitened;
   Family leader{};
   double saving = 0;  ///< the leader's
 

@@ -33,14 +33,18 @@ Description::Description(std::shared_ptr<const Lagged> noise, Times rows, Series
       cost_(cost) {
   const Series full = filled(values);
   const Filter filter = noise_->best(full.begin(), cost_);
-  const Series innovations = noise_->filter(full.begin(), filter.taps.data());
+  innovations_ = noise_->filter(full.begin(), filter.taps.data());
   order_ = filter.order;
-  of_innovations_ = mean_square(innovations) + tuning.rounding, of_values_ = variance(values);
-  most_ = squared(tuning.clip) * mean_square(innovations);  // a few large shocks are no time terms
-  tamed_ = tamed_variance(innovations);
-  whitened = noise_->on_timeline(innovations);
-  if (whitened.size() > values.size())
-    whitened = map([&](std::int64_t row) { return whitened[row]; }, rows_);
+  const double usual = mean_square(innovations_);
+  of_innovations_ = usual + tuning.rounding, of_values_ = variance(values);
+  most_ = squared(tuning.clip) * usual;  // a few large shocks are no time terms
+  tamed_ = tamed_variance(innovations_);
+}
+
+Series Description::whitened() const {
+  const Series full = noise_->on_timeline(innovations_);
+  if (full.size() == values.size()) return full;
+  return map([&](std::int64_t row) { return full[row]; }, rows_);
 }
 
 double Description::length() const {

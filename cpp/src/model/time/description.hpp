@@ -32,8 +32,10 @@ class Description {
   /// would pass for a trend. A saving of at most `least` is only a bound.
   double saving(const Family& family, double least) const;
 
+  /// Returns the innovations, with 0 at the rows that have no past.
+  Series whitened() const;
+
   const Series values;
-  Series whitened;  ///< the innovations; 0 at the rows that have no past
 
  private:
   Series filled(const Series& series) const;
@@ -42,7 +44,8 @@ class Description {
   std::shared_ptr<const Lagged> noise_;
   Times rows_;
   double trials_, cost_;
-  // With no family: the order, the largest square that counts, and the variances.
+  // With no family: the innovations, the order, the largest square that counts, and the variances.
+  Series innovations_;
   std::size_t order_;
   double most_, of_innovations_, tamed_, of_values_;
 };

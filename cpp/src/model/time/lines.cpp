@@ -24,8 +24,8 @@ Series finer_powers(const Series& spectrum) {
   const Series wide = constant(2 * (count + 2 * kSide), 0);
   float* const own = wide.room() + 2 * kSide;
   std::copy_n(spectrum.begin(), 2 * count, own);
-  for (std::ptrdiff_t k = 1; k < std::min(kSide, count);
-       ++k) {  // a real series mirrors at its ends
+  // A real series' spectrum mirrors at its ends.
+  for (std::ptrdiff_t k = 1; k < std::min(kSide, count); ++k) {
     for (const std::ptrdiff_t end : {std::ptrdiff_t{0}, count - 1}) {
       const std::ptrdiff_t step = end ? k : -k;
       own[2 * (end + step)] = own[2 * (end - step)];
